@@ -1,0 +1,200 @@
+//! The figures of a card. Each is declared once here, and feeds `--set`, sweeps and the page.
+
+use serde::{Deserialize, Serialize};
+use strum::{EnumCount, VariantArray, VariantNames};
+
+use crate::Card;
+
+/// How a scheduler chooses among its eligible warps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum Policy {
+    /// The last warp until it yields or stalls; then the oldest block, whose warps take turns.
+    OldestBlock,
+    /// The last warp until it yields or stalls; then the oldest warp.
+    GreedyOldest,
+    /// The last warp until it yields or stalls; then the youngest warp.
+    GreedyYoungest,
+    /// The next warp in slot order.
+    RoundRobin,
+}
+
+/// What the caches hold when the timed launch starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum Cache {
+    Cold,
+    Warm,
+}
+
+/// The values that a figure may take.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Range {
+    Whole(u32, u32),
+    Real(f64, f64),
+    /// One of these names; the value is its index.
+    Choice(&'static [&'static str]),
+}
+
+const YES_OR_NO: Range = Range::Choice(&["no", "yes"]);
+const LATENCY: Range = Range::Whole(1, 20_000);
+const DELAY: Range = Range::Whole(0, 20_000);
+const STALL: Range = Range::Whole(1, 100);
+const RATE: Range = Range::Whole(1, 1024);
+const DEPTH: Range = Range::Whole(1, 64);
+const BANDWIDTH: Range = Range::Real(0.1, 1e6);
+
+trait FromValue {
+    fn from_value(value: f64) -> Self;
+}
+
+macro_rules! from_value {
+    ($value:ident: $($type:ty => $convert:expr,)*) => {
+        $(impl FromValue for $type {
+            fn from_value($value: f64) -> Self {
+                $convert
+            }
+        })*
+    };
+}
+
+from_value! { value:
+    f64 => value,
+    u32 => value as u32,
+    bool => value != 0.0,
+    Policy => Self::VARIANTS_IN_ORDER[value as usize],
+    Cache => Self::VARIANTS_IN_ORDER[value as usize],
+}
+
+/// Both of strum's traits call their list `VARIANTS`.
+trait InOrder: VariantArray {
+    const VARIANTS_IN_ORDER: &'static [Self] = Self::VARIANTS;
+}
+
+impl<T: VariantArray> InOrder for T {}
+
+macro_rules! figures {
+    ($($key:ident: $type:ty, $unit:literal, $range:expr, $help:literal;)*) => {
+        /// One figure of a card. A variant is named as its key is typed.
+        #[allow(non_camel_case_types)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray, Serialize, Deserialize)]
+        pub enum Figure {
+            $(#[doc = $help] $key,)*
+        }
+
+        impl Figure {
+            fn declaration(self) -> (&'static str, &'static str, Range, &'static str) {
+                match self {
+                    $(Self::$key => (stringify!($key), $unit, $range, $help),)*
+                }
+            }
+        }
+
+        impl Card {
+            $(#[doc = $help]
+            #[inline]
+            pub fn $key(&self) -> $type {
+                FromValue::from_value(self.value(Figure::$key))
+            })*
+        }
+    };
+}
+
+impl Figure {
+    pub const ALL: &'static [Self] = Self::VARIANTS;
+
+    pub fn from_key(key: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|figure| figure.key() == key)
+    }
+
+    pub fn key(self) -> &'static str {
+        self.declaration().0
+    }
+
+    pub fn unit(self) -> &'static str {
+        self.declaration().1
+    }
+
+    pub fn range(self) -> Range {
+        self.declaration().2
+    }
+
+    pub fn help(self) -> &'static str {
+        self.declaration().3
+    }
+}
+
+figures! {
+    sms: u32, "", Range::Whole(1, 512), "Streaming multiprocessors";
+    clock_mhz: f64, "MHz", Range::Real(10.0, 1e5), "SM clock";
+    cache: Cache, "", Range::Choice(<Cache as VariantNames>::VARIANTS), "Cold times a first launch, as Nsight Compute does; warm times a second one";
+
+    schedulers: u32, "per SM", Range::Whole(1, 8), "Warp schedulers";
+    policy: Policy, "", Range::Choice(<Policy as VariantNames>::VARIANTS), "How a scheduler chooses among its eligible warps";
+    dual_issue: bool, "", YES_OR_NO, "Whether a scheduler can issue two instructions of one warp in a cycle";
+    issue_rate: f64, "per scheduler and cycle", Range::Real(1.0, 2.0), "Instructions that a scheduler can sustain with dual issue";
+    issue_pool: u32, "warps", Range::Whole(0, 64), "Warps of a scheduler that compete for issue at one time; 0 for all";
+    replays: bool, "", YES_OR_NO, "Whether conflicting and scattered accesses are issued again";
+    register_banks: u32, "per scheduler", Range::Whole(0, 4), "Register banks, each reading one operand a cycle; 0 for no conflicts";
+
+    warp_slots: u32, "per SM", Range::Whole(1, 64), "Resident warps";
+    block_slots: u32, "per SM", Range::Whole(1, 64), "Resident blocks";
+    registers: u32, "per SM", Range::Whole(1024, 1 << 20), "32-bit registers";
+    block_registers: u32, "per block", Range::Whole(1024, 1 << 20), "The most registers that a block may have";
+    shared_kb: u32, "KB", Range::Whole(1, 1024), "Shared memory of an SM";
+    block_shared_kb: u32, "KB", Range::Whole(1, 1024), "The most shared memory that a block may have";
+    shared_reserved: u32, "bytes", Range::Whole(0, 4096), "Shared memory that the driver takes in each block";
+    shared_unit: u32, "bytes", Range::Whole(1, 4096), "Shared memory is handed out in multiples of this";
+
+    launch_ns: f64, "ns", Range::Real(0.0, 1e6), "Time of a launch during which no SM is active";
+    block_interval: u32, "cycles", DELAY, "Least time between the starts of two blocks on one SM";
+    block_turnaround: u32, "cycles", DELAY, "From the end of a block to the start of the one that takes its place";
+    warp_interval: u32, "cycles", DELAY, "Time between the starts of two warps on one scheduler";
+
+    fp32_rate: u32, "per SM and cycle", RATE, "Float adds, multiplies and multiply-adds";
+    fp64_rate: u32, "per SM and cycle", RATE, "Double adds, multiplies and multiply-adds";
+    fp16_rate: u32, "per SM and cycle", RATE, "Operations on pairs of halves";
+    alu_rate: u32, "per SM and cycle", RATE, "Integer adds and logic";
+    shift_rate: u32, "per SM and cycle", RATE, "Shifts";
+    compare_rate: u32, "per SM and cycle", RATE, "Comparisons, minima and maxima";
+    imad_rate: u32, "per SM and cycle", RATE, "Integer multiply-adds";
+    xu_rate: u32, "per SM and cycle", RATE, "Special functions and 32-bit conversions";
+    convert64_rate: u32, "per SM and cycle", RATE, "Conversions to or from 64 bits";
+    shuffle_rate: u32, "per SM and cycle", RATE, "Shuffles";
+    lsu_rate: u32, "per SM and cycle", RATE, "Threads whose loads or stores the load/store unit accepts";
+
+    math_latency: u32, "cycles", STALL, "From a float or integer instruction to one that uses its result";
+    cross_pipe_latency: u32, "cycles", STALL, "The same when the two run on different pipes";
+    predicate_latency: u32, "cycles", STALL, "From a comparison to a branch or guard that uses it";
+    fp16_latency: u32, "cycles", STALL, "Latency of half arithmetic";
+    fp64_latency: u32, "cycles", STALL, "Latency of double arithmetic";
+    xu_latency: u32, "cycles", LATENCY, "Latency of special functions and conversions";
+    shuffle_latency: u32, "cycles", LATENCY, "Latency of a shuffle";
+    special_latency: u32, "cycles", LATENCY, "Latency of reading a special register, such as threadIdx";
+    branch_latency: u32, "cycles", DELAY, "What a taken branch costs beyond its stall count";
+    barrier_latency: u32, "cycles", DELAY, "From the last warp's arrival at a barrier to its release";
+
+    shared_latency: u32, "cycles", LATENCY, "Latency of a shared-memory load";
+    constant_latency: u32, "cycles", LATENCY, "Latency of an indexed constant load that hits";
+    l1_latency: u32, "cycles", LATENCY, "Latency of a load that hits in L1";
+    l2_latency: u32, "cycles", LATENCY, "Latency of a load that hits in L2";
+    dram_latency: u32, "cycles", LATENCY, "Latency of a load from DRAM";
+    pcie_latency_ns: f64, "ns", Range::Real(1.0, 1e5), "Latency of a load from pinned host memory";
+
+    lg_queue: u32, "per scheduler", DEPTH, "Global and local accesses that can wait for the load/store unit";
+    mio_queue: u32, "per scheduler", DEPTH, "Shared accesses, shuffles and the like that can wait for their unit";
+    l1_kb: u32, "KB", Range::Whole(1, 4096), "L1 data cache of an SM, with shared memory where that is carved out of it";
+    l1_caches_global: bool, "", YES_OR_NO, "Whether plain global loads are kept in L1";
+    l1_fill_bytes: u32, "per SM and cycle", RATE, "Bytes that an SM can receive from L2";
+    l2_kb: u32, "KB", Range::Whole(16, 1 << 18), "L2 cache";
+    l2_gbps: f64, "GB/s", BANDWIDTH, "L2 bandwidth";
+    dram_gbps: f64, "GB/s", BANDWIDTH, "DRAM bandwidth at its peak";
+    dram_mhz: f64, "MHz", Range::Real(10.0, 1e5), "Memory clock, as the profiler prints it";
+    dram_efficiency: f64, "", Range::Real(0.1, 1.0), "Share of the peak that is left after refresh and row changes";
+    dram_burst: u32, "bytes", Range::Whole(32, 128), "What DRAM reads at a time";
+    pcie_gbps: f64, "GB/s", BANDWIDTH, "Bandwidth to pinned host memory";
+
+    l0_instruction_kb: u32, "KB", Range::Whole(1, 1024), "Instruction cache next to the schedulers";
+    l1_instruction_kb: u32, "KB", Range::Whole(1, 4096), "Instruction and constant cache of an SM";
+    fetch_latency: u32, "cycles", DELAY, "Latency of instructions and constants that are not yet in the SM; 0 for never";
+}

@@ -1,0 +1,37 @@
+use warpscope_gpu::{Card, Figure, Occupancy, Policy, Source, Usage};
+
+/// The file holds the answers of `cudaOccMaxActiveBlocksPerMultiprocessor` in CUDA 12.9.
+#[test]
+fn occupancy_equals_nvidias_calculator() {
+    let mut table = csv::Reader::from_reader(include_str!("occupancy.csv").as_bytes());
+    let rows: Vec<(String, [u32; 3], [u32; 5])> = table.deserialize().map(Result::unwrap).collect();
+    assert_eq!(rows.len(), 2100);
+    for (capability, [threads, registers_per_thread, shared_bytes], expected) in rows {
+        let usage = Usage { threads, registers_per_thread, shared_bytes };
+        let got = Occupancy::new(&Card::find(&capability).unwrap(), usage);
+        let shared = got.limit_shared.unwrap_or(i32::MAX as u32);
+        let got = [got.blocks_per_sm, got.limit_warps, got.limit_registers, shared, got.limit_blocks];
+        assert_eq!(got, expected, "{capability} {usage:?}");
+    }
+}
+
+#[test]
+fn every_card_has_every_figure_within_its_range() {
+    assert_eq!(Card::all().count(), 17);
+    for mut card in Card::all() {
+        for &figure in Figure::ALL {
+            assert!(card.value(figure).is_finite(), "{} lacks {}", card.id, figure.key());
+            card.set(figure.key(), &card.text(figure)).unwrap();
+        }
+        assert_eq!(card.changes().count(), 0);
+    }
+}
+
+#[test]
+fn a_changed_figure_is_marked_and_a_bad_one_is_explained() {
+    let mut card = Card::find("sm_90").unwrap();
+    card.set("policy", "round_robin").unwrap();
+    assert_eq!((card.id, card.policy(), card.source(Figure::policy)), ("h100", Policy::RoundRobin, Source::Changed));
+    let message = card.set("sms", "0").unwrap_err().to_string();
+    assert_eq!(message, "`sms` cannot be `0`; it takes a whole number from 1 to 512");
+}
