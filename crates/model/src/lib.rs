@@ -1,17 +1,32 @@
 //! The data that Warpscope's parts exchange. Nothing here compiles, simulates or does I/O.
 
+mod assignment;
 mod counters;
 mod diagnostic;
 mod dim3;
+mod link;
+mod message;
 mod outcome;
+mod report;
 mod scalar;
+mod scenario;
+mod setup;
 mod state;
 mod trace;
 
+pub use assignment::Assignment;
 pub use counters::{Counters, InstructionCounters, MemoryCounters, Pipe, SchedulerCounters};
 pub use diagnostic::{Diagnostic, Fix, Severity, Span};
 pub use dim3::Dim3;
+pub use link::{Link, MAX_LINK_BYTES, SAFE_LINK_LENGTH};
+pub use message::{Reply, Request};
 pub use outcome::{BufferSummary, Coverage, ListedInstruction, Outcome};
+pub use report::{
+    Advice, AdviceKind, Bound, Cost, ElapsedCycles, InstructionFigures, LineFigures, Metric, Note, Report,
+    SchedulerFigures, Section, SectionId, Speedup, StateFigures, Topic, Verdict,
+};
 pub use scalar::Scalar;
+pub use scenario::{DEFAULT_GPU, Grid, Scenario};
+pub use setup::{Failure, Gpu, Input, InputKind, Origin, Setup};
 pub use state::WarpState;
 pub use trace::{Activity, Series, Window};
