@@ -131,109 +131,205 @@ const H100: Layer = layer! { ..HOPPER;
 };
 
 pub(crate) const CARDS: &[Entry] = &[
-    card("tk1", "Tegra K1", 32, Estimated, layer! { ..KEPLER;
-        Nvidia { fp64_rate: 8, shift_rate: 32, convert64_rate: 8 }
-        DeviceQuery { sms: 1, clock_mhz: 852, dram_gbps: 14.8, l2_kb: 128, block_registers: 32768 }
-        Estimated { dram_mhz: 924, l2_gbps: 54, pcie_gbps: 14.8, pcie_latency_ns: 400 }
-    }),
-    card("k40", "Tesla K40", 35, Estimated, layer! { ..KEPLER;
-        Nvidia { fp64_rate: 64, shift_rate: 64, convert64_rate: 32 }
-        DeviceQuery { sms: 15, clock_mhz: 745, dram_gbps: 288 }
-        Estimated { dram_mhz: 3004, l2_kb: 1536, l2_gbps: 450 }
-    }),
-    card("940mx", "GeForce 940MX", 50, Published, layer! { ..MAXWELL;
-        DeviceQuery { sms: 3, clock_mhz: 1189, dram_gbps: 16, l2_kb: 1024 }
-        Inferred { issue_pool: 4 }
-        Estimated { shared_kb: 64, dram_mhz: 1001, l2_gbps: 75, pcie_gbps: 3 }
-    }),
-    card("gtx960", "GeForce GTX 960", 52, Published, layer! { ..MAXWELL;
-        DeviceQuery { sms: 8, dram_gbps: 112 }
-        Estimated { clock_mhz: 1178, shared_kb: 96, dram_mhz: 3505, l2_kb: 1024, l2_gbps: 280 }
-    }),
-    card("p100", "Tesla P100", 60, Estimated, layer! { ..MAXWELL;
-        Nvidia {
-            schedulers: 2, fp32_rate: 64, fp64_rate: 32, fp16_rate: 64, alu_rate: 64, shift_rate: 32,
-            compare_rate: 32, xu_rate: 16, convert64_rate: 16,
-        }
-        Ptxas { imad_rate: 64 }
-        DeviceQuery { sms: 56, clock_mhz: 1329, dram_gbps: 732, l2_kb: 4096 }
-        Jia { l1_instruction_kb: 128 }
-        Estimated {
-            shared_kb: 64, lsu_rate: 16, fp64_latency: 8, shared_latency: 24, constant_latency: 24, l2_latency: 234,
-            dram_latency: 450, l1_kb: 24, l1_caches_global: YES, dram_mhz: 715, l2_gbps: 1600, dram_efficiency: 0.78,
-        }
-    }),
-    card("gtx1080", "GeForce GTX 1080", 61, Estimated, layer! { ..MAXWELL;
-        Nvidia { fp16_rate: 1 }
-        DeviceQuery { sms: 20, clock_mhz: 1734, dram_gbps: 320, l2_kb: 2048 }
-        Jia { l1_latency: 82, l2_latency: 216, l2_gbps: 980 }
-        Mt4g { dram_latency: 415 }
-        Estimated { shared_kb: 96, shared_latency: 24, dram_mhz: 5005, dram_efficiency: 0.78 }
-    }),
-    card("v100", "Tesla V100", 70, Estimated, layer! { ..VOLTA;
-        Nvidia { shared_kb: 96 }
-        Mt4g { sms: 80, clock_mhz: 1380, dram_gbps: 900, l2_kb: 6144 }
-        Jia { shared_latency: 19, l0_instruction_kb: 12, l1_instruction_kb: 128 }
-        Rrze { l1_latency: 28, l2_latency: 212, dram_latency: 430 }
-        Estimated { block_shared_kb: 96, l1_kb: 128, dram_mhz: 877, l2_gbps: 2150, dram_efficiency: 0.92 }
-    }),
-    card("t4", "Tesla T4", 75, Estimated, layer! { ..VOLTA;
-        Nvidia { warp_slots: 32, block_slots: 16, shared_kb: 64, block_shared_kb: 64, fp64_rate: 2, shuffle_rate: 16 }
-        DeviceQuery { sms: 40, clock_mhz: 1590, dram_gbps: 320, l2_kb: 4096 }
-        Jia { fp64_latency: 50, xu_latency: 15, l0_instruction_kb: 16, l1_instruction_kb: 46 }
-        Community { shared_latency: 23, l1_latency: 32 }
-        Mt4g { dram_latency: 496 }
-        Estimated { convert64_rate: 2, lsu_rate: 16, l2_latency: 188, l1_kb: 96, dram_mhz: 5001, l2_gbps: 1270 }
-    }),
-    card("a100", "A100 40 GB", 80, Estimated, layer! { ..AMPERE;
-        Nvidia { shared_kb: 164, block_shared_kb: 163, l1_kb: 192, fp16_rate: 128 }
-        Mt4g { sms: 108, clock_mhz: 1410, dram_gbps: 1555, l2_kb: 40960 }
-        Rrze { l1_latency: 33, l2_latency: 206, dram_latency: 550, l2_gbps: 5400 }
-        Estimated { shared_latency: 23, dram_mhz: 1215, dram_efficiency: 0.92 }
-    }),
-    card("rtx3090", "GeForce RTX 3090", 86, Estimated, layer! { ..CONSUMER_AMPERE;
-        Nvidia { block_slots: 16 }
-        DeviceQuery { sms: 82, clock_mhz: 1695, dram_gbps: 936, l2_kb: 6144 }
-        Huerta { shared_latency: 24, l0_instruction_kb: 32, l1_instruction_kb: 128 }
-        Rrze { l1_latency: 33, l2_latency: 250, dram_latency: 550 }
-        Estimated { dram_mhz: 9751, l2_gbps: 2300 }
-    }),
-    card("rtx4090", "GeForce RTX 4090", 89, Estimated, layer! { ..ADA;
-        DeviceQuery { sms: 128, clock_mhz: 2520, dram_gbps: 1008, l2_kb: 73728 }
-        Rrze { l2_gbps: 5200 }
-        Estimated { dram_mhz: 10501 }
-    }),
-    card("l4", "L4", 89, Estimated, layer! { ..ADA;
-        DeviceQuery { sms: 58, clock_mhz: 2040, dram_gbps: 300 }
-        Estimated { l2_kb: 49152, dram_mhz: 6251, l2_gbps: 1800 }
-    }),
+    card(
+        "tk1",
+        "Tegra K1",
+        32,
+        Estimated,
+        layer! { ..KEPLER;
+            Nvidia { fp64_rate: 8, shift_rate: 32, convert64_rate: 8 }
+            DeviceQuery { sms: 1, clock_mhz: 852, dram_gbps: 14.8, l2_kb: 128, block_registers: 32768 }
+            Estimated { dram_mhz: 924, l2_gbps: 54, pcie_gbps: 14.8, pcie_latency_ns: 400 }
+        },
+    ),
+    card(
+        "k40",
+        "Tesla K40",
+        35,
+        Estimated,
+        layer! { ..KEPLER;
+            Nvidia { fp64_rate: 64, shift_rate: 64, convert64_rate: 32 }
+            DeviceQuery { sms: 15, clock_mhz: 745, dram_gbps: 288 }
+            Estimated { dram_mhz: 3004, l2_kb: 1536, l2_gbps: 450 }
+        },
+    ),
+    card(
+        "940mx",
+        "GeForce 940MX",
+        50,
+        Published,
+        layer! { ..MAXWELL;
+            DeviceQuery { sms: 3, clock_mhz: 1189, dram_gbps: 16, l2_kb: 1024 }
+            Inferred { issue_pool: 4 }
+            Estimated { shared_kb: 64, dram_mhz: 1001, l2_gbps: 75, pcie_gbps: 3 }
+        },
+    ),
+    card(
+        "gtx960",
+        "GeForce GTX 960",
+        52,
+        Published,
+        layer! { ..MAXWELL;
+            DeviceQuery { sms: 8, dram_gbps: 112 }
+            Estimated { clock_mhz: 1178, shared_kb: 96, dram_mhz: 3505, l2_kb: 1024, l2_gbps: 280 }
+        },
+    ),
+    card(
+        "p100",
+        "Tesla P100",
+        60,
+        Estimated,
+        layer! { ..MAXWELL;
+            Nvidia {
+                schedulers: 2, fp32_rate: 64, fp64_rate: 32, fp16_rate: 64, alu_rate: 64, shift_rate: 32,
+                compare_rate: 32, xu_rate: 16, convert64_rate: 16,
+            }
+            Ptxas { imad_rate: 64 }
+            DeviceQuery { sms: 56, clock_mhz: 1329, dram_gbps: 732, l2_kb: 4096 }
+            Jia { l1_instruction_kb: 128 }
+            Estimated {
+                shared_kb: 64, lsu_rate: 16, fp64_latency: 8, shared_latency: 24, constant_latency: 24, l2_latency: 234,
+                dram_latency: 450, l1_kb: 24, l1_caches_global: YES, dram_mhz: 715, l2_gbps: 1600, dram_efficiency: 0.78,
+            }
+        },
+    ),
+    card(
+        "gtx1080",
+        "GeForce GTX 1080",
+        61,
+        Estimated,
+        layer! { ..MAXWELL;
+            Nvidia { fp16_rate: 1 }
+            DeviceQuery { sms: 20, clock_mhz: 1734, dram_gbps: 320, l2_kb: 2048 }
+            Jia { l1_latency: 82, l2_latency: 216, l2_gbps: 980 }
+            Mt4g { dram_latency: 415 }
+            Estimated { shared_kb: 96, shared_latency: 24, dram_mhz: 5005, dram_efficiency: 0.78 }
+        },
+    ),
+    card(
+        "v100",
+        "Tesla V100",
+        70,
+        Estimated,
+        layer! { ..VOLTA;
+            Nvidia { shared_kb: 96 }
+            Mt4g { sms: 80, clock_mhz: 1380, dram_gbps: 900, l2_kb: 6144 }
+            Jia { shared_latency: 19, l0_instruction_kb: 12, l1_instruction_kb: 128 }
+            Rrze { l1_latency: 28, l2_latency: 212, dram_latency: 430 }
+            Estimated { block_shared_kb: 96, l1_kb: 128, dram_mhz: 877, l2_gbps: 2150, dram_efficiency: 0.92 }
+        },
+    ),
+    card(
+        "t4",
+        "Tesla T4",
+        75,
+        Estimated,
+        layer! { ..VOLTA;
+            Nvidia { warp_slots: 32, block_slots: 16, shared_kb: 64, block_shared_kb: 64, fp64_rate: 2, shuffle_rate: 16 }
+            DeviceQuery { sms: 40, clock_mhz: 1590, dram_gbps: 320, l2_kb: 4096 }
+            Jia { fp64_latency: 50, xu_latency: 15, l0_instruction_kb: 16, l1_instruction_kb: 46 }
+            Community { shared_latency: 23, l1_latency: 32 }
+            Mt4g { dram_latency: 496 }
+            Estimated { convert64_rate: 2, lsu_rate: 16, l2_latency: 188, l1_kb: 96, dram_mhz: 5001, l2_gbps: 1270 }
+        },
+    ),
+    card(
+        "a100",
+        "A100 40 GB",
+        80,
+        Estimated,
+        layer! { ..AMPERE;
+            Nvidia { shared_kb: 164, block_shared_kb: 163, l1_kb: 192, fp16_rate: 128 }
+            Mt4g { sms: 108, clock_mhz: 1410, dram_gbps: 1555, l2_kb: 40960 }
+            Rrze { l1_latency: 33, l2_latency: 206, dram_latency: 550, l2_gbps: 5400 }
+            Estimated { shared_latency: 23, dram_mhz: 1215, dram_efficiency: 0.92 }
+        },
+    ),
+    card(
+        "rtx3090",
+        "GeForce RTX 3090",
+        86,
+        Estimated,
+        layer! { ..CONSUMER_AMPERE;
+            Nvidia { block_slots: 16 }
+            DeviceQuery { sms: 82, clock_mhz: 1695, dram_gbps: 936, l2_kb: 6144 }
+            Huerta { shared_latency: 24, l0_instruction_kb: 32, l1_instruction_kb: 128 }
+            Rrze { l1_latency: 33, l2_latency: 250, dram_latency: 550 }
+            Estimated { dram_mhz: 9751, l2_gbps: 2300 }
+        },
+    ),
+    card(
+        "rtx4090",
+        "GeForce RTX 4090",
+        89,
+        Estimated,
+        layer! { ..ADA;
+            DeviceQuery { sms: 128, clock_mhz: 2520, dram_gbps: 1008, l2_kb: 73728 }
+            Rrze { l2_gbps: 5200 }
+            Estimated { dram_mhz: 10501 }
+        },
+    ),
+    card(
+        "l4",
+        "L4",
+        89,
+        Estimated,
+        layer! { ..ADA;
+            DeviceQuery { sms: 58, clock_mhz: 2040, dram_gbps: 300 }
+            Estimated { l2_kb: 49152, dram_mhz: 6251, l2_gbps: 1800 }
+        },
+    ),
     card("h100", "H100 SXM", 90, Recorded, H100),
-    card("h200", "H200 SXM", 90, Estimated, layer! { ..H100;
-        Nvidia { dram_gbps: 4800, dram_mhz: 3201 }
-    }),
-    card("b200", "B200", 100, Estimated, layer! { ..HOPPER;
-        Nvidia { fp16_rate: 64 }
-        Ptxas { fp16_latency: 4 }
-        Community { sms: 148, dram_gbps: 8000, l2_kb: 129024, l2_gbps: 16800, l1_latency: 39, l2_latency: 300 }
-        Estimated { clock_mhz: 1965, shared_latency: 23, dram_latency: 800, dram_mhz: 3996 }
-    }),
-    card("rtx5090", "GeForce RTX 5090", 120, Estimated, layer! { ..CONSUMER_AMPERE;
-        Nvidia { block_slots: 24, sms: 170, clock_mhz: 2407, dram_gbps: 1792, l2_kb: 98304 }
-        Jarmusch { fp64_latency: 63, l2_latency: 358, dram_latency: 877 }
-        Community { shared_latency: 28 }
-        Estimated { l1_latency: 35, dram_mhz: 14001, l2_gbps: 8000, pcie_gbps: 50 }
-    }),
-    card("textbook", "Textbook GPU", 70, Imaginary, layer! { ..VOLTA;
-        Textbook {
-            sms: 1, clock_mhz: 1000, schedulers: 1, policy: crate::Policy::GreedyOldest as u32, register_banks: 0,
-            warp_slots: 32, block_slots: 16, shared_kb: 64, block_shared_kb: 64, launch_ns: 0, block_interval: 0,
-            block_turnaround: 0, warp_interval: 0, fp32_rate: 32, fp64_rate: 16, fp16_rate: 32, alu_rate: 32,
-            shift_rate: 32, compare_rate: 32, imad_rate: 32, xu_rate: 8, convert64_rate: 8, cross_pipe_latency: 4,
-            predicate_latency: 4, fp16_latency: 4, xu_latency: 20, shuffle_latency: 20, special_latency: 10,
-            branch_latency: 0, barrier_latency: 0, shared_latency: 20, constant_latency: 20, l1_latency: 30,
-            l2_latency: 200, dram_latency: 400, pcie_latency_ns: 1000, l1_kb: 128, l1_fill_bytes: 128, l2_kb: 1024,
-            l2_gbps: 128, dram_gbps: 32, dram_mhz: 1000, dram_efficiency: 1, dram_burst: 32, pcie_gbps: 8,
-            l0_instruction_kb: 1024, l1_instruction_kb: 1024, fetch_latency: 0,
-        }
-    }),
+    card(
+        "h200",
+        "H200 SXM",
+        90,
+        Estimated,
+        layer! { ..H100;
+            Nvidia { dram_gbps: 4800, dram_mhz: 3201 }
+        },
+    ),
+    card(
+        "b200",
+        "B200",
+        100,
+        Estimated,
+        layer! { ..HOPPER;
+            Nvidia { fp16_rate: 64 }
+            Ptxas { fp16_latency: 4 }
+            Community { sms: 148, dram_gbps: 8000, l2_kb: 129024, l2_gbps: 16800, l1_latency: 39, l2_latency: 300 }
+            Estimated { clock_mhz: 1965, shared_latency: 23, dram_latency: 800, dram_mhz: 3996 }
+        },
+    ),
+    card(
+        "rtx5090",
+        "GeForce RTX 5090",
+        120,
+        Estimated,
+        layer! { ..CONSUMER_AMPERE;
+            Nvidia { block_slots: 24, sms: 170, clock_mhz: 2407, dram_gbps: 1792, l2_kb: 98304 }
+            Jarmusch { fp64_latency: 63, l2_latency: 358, dram_latency: 877 }
+            Community { shared_latency: 28 }
+            Estimated { l1_latency: 35, dram_mhz: 14001, l2_gbps: 8000, pcie_gbps: 50 }
+        },
+    ),
+    card(
+        "textbook",
+        "Textbook GPU",
+        70,
+        Imaginary,
+        layer! { ..VOLTA;
+            Textbook {
+                sms: 1, clock_mhz: 1000, schedulers: 1, policy: crate::Policy::GreedyOldest as u32, register_banks: 0,
+                warp_slots: 32, block_slots: 16, shared_kb: 64, block_shared_kb: 64, launch_ns: 0, block_interval: 0,
+                block_turnaround: 0, warp_interval: 0, fp32_rate: 32, fp64_rate: 16, fp16_rate: 32, alu_rate: 32,
+                shift_rate: 32, compare_rate: 32, imad_rate: 32, xu_rate: 8, convert64_rate: 8, cross_pipe_latency: 4,
+                predicate_latency: 4, fp16_latency: 4, xu_latency: 20, shuffle_latency: 20, special_latency: 10,
+                branch_latency: 0, barrier_latency: 0, shared_latency: 20, constant_latency: 20, l1_latency: 30,
+                l2_latency: 200, dram_latency: 400, pcie_latency_ns: 1000, l1_kb: 128, l1_fill_bytes: 128, l2_kb: 1024,
+                l2_gbps: 128, dram_gbps: 32, dram_mhz: 1000, dram_efficiency: 1, dram_burst: 32, pcie_gbps: 8,
+                l0_instruction_kb: 1024, l1_instruction_kb: 1024, fetch_latency: 0,
+            }
+        },
+    ),
 ];
