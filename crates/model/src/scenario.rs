@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use warpscope_gpu::Card;
 
-use crate::{Assignment, Diagnostic, Dim3};
+use crate::{Assignment, Diagnostic, Dim3, Input, InputKind};
 
 pub const DEFAULT_GPU: &str = "h100";
 
@@ -159,6 +159,16 @@ impl Scenario {
         ];
         let listed = lists.into_iter().flat_map(|(key, values)| values.iter().map(move |value| (key, value.clone())));
         single.into_iter().flatten().chain(listed).chain([("source", self.source.clone())]).collect()
+    }
+
+    /// What the scenario says of an input, which may be just its name. Edit it, and pass it to `set("arg", ...)`.
+    pub fn assignment(&self, input: &Input) -> Assignment {
+        let typed = self.arguments.iter().find(|argument| Assignment::name_in(argument) == input.name);
+        typed.and_then(|text| Assignment::parse(text).ok()).unwrap_or_else(|| Assignment {
+            name: input.name.clone(),
+            is_buffer: input.kind != InputKind::Scalar,
+            ..Assignment::default()
+        })
     }
 
     /// Leaves the argument of this name to the host code or a guess again.

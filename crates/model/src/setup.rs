@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use warpscope_gpu::{Capability, Occupancy, Validation};
 
-use crate::{Assignment, Diagnostic, Dim3};
+use crate::{Diagnostic, Dim3};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -72,19 +72,6 @@ pub enum InputKind {
     Pointer,
     Constant,
     Device,
-}
-
-impl Input {
-    /// The argument that would give this input.
-    pub fn assignment(&self) -> Assignment {
-        Assignment {
-            name: self.name.clone(),
-            is_buffer: self.kind != InputKind::Scalar,
-            length: self.length.map(|length| length.to_string()),
-            value: self.value.clone(),
-            ..Assignment::default()
-        }
-    }
 }
 
 /// Why there is no report, with as much as was known by then, so that the user can mend it.

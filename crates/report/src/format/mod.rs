@@ -1,0 +1,9 @@
+//! A report as text for people and for programs.
+
+mod data;
+mod table;
+mod text;
+
+pub use data::{csv, csv_line, json, json_failure};
+pub use table::{Align, table};
+pub use text::{nvprof, text};
