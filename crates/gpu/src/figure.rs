@@ -147,6 +147,7 @@ figures! {
     shared_unit: u32, "bytes", Range::Whole(1, 4096), "Shared memory is handed out in multiples of this";
 
     launch_ns: f64, "ns", Range::Real(0.0, 1e6), "Time of a launch during which no SM is active";
+    dispatch_interval: f64, "cycles", Range::Real(0.0, 1e4), "Least time between two blocks that the GPU hands out after the first wave";
     block_interval: u32, "cycles", DELAY, "Least time between the starts of two blocks on one SM";
     block_turnaround: u32, "cycles", DELAY, "From the end of a block to the start of the one that takes its place";
     warp_interval: u32, "cycles", DELAY, "Time between the starts of two warps on one scheduler";
@@ -171,14 +172,20 @@ figures! {
     xu_latency: u32, "cycles", LATENCY, "Latency of special functions and conversions";
     shuffle_latency: u32, "cycles", LATENCY, "Latency of a shuffle";
     special_latency: u32, "cycles", LATENCY, "Latency of reading a special register, such as threadIdx";
-    branch_latency: u32, "cycles", DELAY, "What a taken branch costs beyond its stall count";
+    branch_latency: u32, "cycles", DELAY, "What resolving a taken branch costs beyond its stall count";
+    refetch_latency: u32, "cycles", DELAY, "What fetching a branch's target then costs";
+    converge_latency: u32, "cycles", DELAY, "What it costs to join, split or end the paths of a warp";
+    drain_latency: u32, "cycles", DELAY, "Least time for which a warp keeps its slot after it exits";
     barrier_latency: u32, "cycles", DELAY, "From the last warp's arrival at a barrier to its release";
 
     shared_latency: u32, "cycles", LATENCY, "Latency of a shared-memory load";
     constant_latency: u32, "cycles", LATENCY, "Latency of an indexed constant load that hits";
     l1_latency: u32, "cycles", LATENCY, "Latency of a load that hits in L1";
     l2_latency: u32, "cycles", LATENCY, "Latency of a load that hits in L2";
-    dram_latency: u32, "cycles", LATENCY, "Latency of a load from DRAM";
+    l2_far_latency: u32, "cycles", DELAY, "What the far half of a split L2 adds; 0 where L2 is one piece";
+    dram_latency: u32, "cycles", LATENCY, "Mean latency of a load from an idle DRAM";
+    dram_refresh_ns: f64, "ns", Range::Real(0.0, 1e3), "How long a refresh blocks a DRAM bank";
+    dram_conflict_ns: f64, "ns", Range::Real(0.0, 1e3), "Mean wait for a DRAM bank at half the peak bandwidth";
     pcie_latency_ns: f64, "ns", Range::Real(1.0, 1e5), "Latency of a load from pinned host memory";
 
     lg_queue: u32, "per scheduler", DEPTH, "Global and local accesses that can wait for the load/store unit";
@@ -186,8 +193,12 @@ figures! {
     l1_kb: u32, "KB", Range::Whole(1, 4096), "L1 data cache of an SM, with shared memory where that is carved out of it";
     l1_caches_global: bool, "", YES_OR_NO, "Whether plain global loads are kept in L1";
     l1_fill_bytes: u32, "per SM and cycle", RATE, "Bytes that an SM can receive from L2";
+    l1_store_bytes: u32, "per SM and cycle", RATE, "Bytes that an SM can send to L2";
+    store_backlog: u32, "cycles", DELAY, "How far stores may run ahead of the memory that takes them";
     l2_kb: u32, "KB", Range::Whole(16, 1 << 18), "L2 cache";
     l2_gbps: f64, "GB/s", BANDWIDTH, "L2 bandwidth";
+    l2_slices: u32, "", Range::Whole(1, 256), "Slices of L2, each with its own unit for atomics";
+    atomic_cycles: f64, "cycles", Range::Real(0.1, 1e3), "Time for which an atomic on one sector takes its slice";
     dram_gbps: f64, "GB/s", BANDWIDTH, "DRAM bandwidth at its peak";
     dram_mhz: f64, "MHz", Range::Real(10.0, 1e5), "Memory clock, as the profiler prints it";
     dram_efficiency: f64, "", Range::Real(0.1, 1.0), "Share of the peak that is left after refresh and row changes";

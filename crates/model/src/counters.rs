@@ -109,6 +109,63 @@ pub struct MemoryCounters {
 }
 
 impl Counters {
+    /// Adds `other`, which is of the same program and card, `times` times.
+    pub fn add(&mut self, other: &Self, times: f64) {
+        self.figures().zip(other.clone().figures()).for_each(|(figure, added)| *figure += *added * times);
+    }
+
+    fn figures(&mut self) -> impl Iterator<Item = &mut f64> {
+        macro_rules! all_of {
+            ($value:expr => $type:ident { $($figure:ident),* }) => {{
+                let $type { $($figure,)* } = $value;
+                [$($figure),*].into_iter()
+            }};
+        }
+        let Self {
+            elapsed_cycles,
+            launch_cycles,
+            sm_active_cycles,
+            busiest_sm_active_cycles,
+            warps_launched,
+            schedulers,
+            eligible_histogram,
+            pipe_cycles,
+            memory,
+            instructions,
+        } = self;
+        let memory = all_of!(memory => MemoryCounters {
+            global_load_requests, global_load_sectors, global_store_requests, global_store_sectors,
+            global_bytes_written, atomic_requests, atomic_sectors, local_requests, local_sectors, shared_load_requests,
+            shared_load_wavefronts, shared_load_conflicts, shared_store_requests, shared_store_wavefronts,
+            shared_store_conflicts, l1_sectors, l1_hit_sectors, l1_cycles, l2_sectors, l2_hit_sectors, l2_cycles,
+            dram_bytes_read, dram_bytes_written, pcie_bytes
+        });
+        let schedulers = schedulers.iter_mut().flat_map(|scheduler| {
+            all_of!(scheduler => SchedulerCounters { active_cycles, warp_cycles, eligible_warp_cycles, issue_cycles, issued })
+        });
+        let instructions = instructions.iter_mut().flat_map(|instruction| {
+            let InstructionCounters {
+                executed,
+                threads,
+                threads_on,
+                states,
+                caused_stalls,
+                transactions,
+                ideal_transactions,
+            } = instruction;
+            [executed, threads, threads_on, caused_stalls, transactions, ideal_transactions]
+                .into_iter()
+                .chain(states.values_mut())
+        });
+        [elapsed_cycles, launch_cycles, sm_active_cycles, busiest_sm_active_cycles, warps_launched]
+            .into_iter()
+            .chain(eligible_histogram)
+            .chain(pipe_cycles.values_mut())
+            .chain(memory)
+            .chain(schedulers)
+            .chain(instructions)
+    }
+
     pub fn executed(&self) -> f64 {
         self.instructions.iter().map(|instruction| instruction.executed).sum()
     }

@@ -1,0 +1,93 @@
+//! The addresses of one warp's memory access, in the form that both values and timing work on.
+
+use arrayvec::ArrayVec;
+
+use super::lanes::{LANES, Row, join, mask_of};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Space {
+    #[default]
+    Global,
+    Shared,
+    Local,
+    Constant,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Direction {
+    #[default]
+    Load,
+    Store,
+    Atomic,
+}
+
+/// Neighbouring lanes whose addresses are consecutive, or all the same. Most accesses are one or two such runs.
+#[derive(Clone, Copy, Debug)]
+pub struct LaneRun {
+    pub address: u64,
+    pub first: u8,
+    pub lanes: u8,
+    pub broadcast: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Access {
+    pub space: Space,
+    pub direction: Direction,
+    /// For each lane.
+    pub bytes: u32,
+    pub runs: ArrayVec<LaneRun, LANES>,
+}
+
+impl LaneRun {
+    pub fn range(&self) -> std::ops::Range<usize> {
+        usize::from(self.first)..usize::from(self.first + self.lanes)
+    }
+
+    /// The bytes that it spans, given those of one lane.
+    pub fn bytes(&self, each: u32) -> u32 {
+        if self.broadcast { each } else { each * u32::from(self.lanes) }
+    }
+
+    pub fn address_of(&self, lane: usize, each: u32) -> u64 {
+        let position = if self.broadcast { 0 } else { lane as u64 - u64::from(self.first) };
+        self.address + position * u64::from(each)
+    }
+}
+
+impl Access {
+    /// Splits the addresses `(high, low) + offset` of the lanes in `mask` into runs.
+    #[inline(always)]
+    pub fn find_runs(&mut self, low: &Row, high: Option<&Row>, offset: u64, mask: u32) {
+        let previous = |row: &Row| {
+            let mut shifted = [0; LANES];
+            shifted[1..].copy_from_slice(&row[..LANES - 1]);
+            shifted
+        };
+        let (before, bytes) = (previous(low), self.bytes);
+        let mut follows = mask & mask << 1;
+        if let Some(high) = high.filter(|high| high.iter().fold(0, |odd, word| odd | word ^ high[0]) != 0) {
+            let before = previous(high);
+            follows &= mask_of(|lane| high[lane] == before[lane]);
+        }
+        let consecutive = follows & mask_of(|lane| low[lane].wrapping_sub(before[lane]) == bytes);
+        let repeated = if consecutive == follows { 0 } else { follows & mask_of(|lane| low[lane] == before[lane]) };
+        self.runs.clear();
+        let mut rest = mask;
+        while rest != 0 {
+            let first = rest.trailing_zeros();
+            let [stepping, staying] = [consecutive, repeated].map(|lanes| (lanes >> first >> 1).trailing_ones());
+            let lanes = 1 + stepping.max(staying);
+            let address = match high {
+                Some(high) => join(low[first as usize], high[first as usize]).wrapping_add(offset),
+                None => low[first as usize].wrapping_add(offset as u32).into(),
+            };
+            self.runs.push(LaneRun { address, first: first as u8, lanes: lanes as u8, broadcast: staying > 0 });
+            rest &= u32::MAX.unbounded_shl(first + lanes);
+        }
+    }
+
+    pub fn lanes(&self) -> u32 {
+        self.runs.iter().map(|run| u32::from(run.lanes)).sum()
+    }
+}

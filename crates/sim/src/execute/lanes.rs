@@ -1,0 +1,166 @@
+//! Registers as rows of 32 lanes. Every loop here is plain enough for the compiler to turn into SIMD.
+
+use std::array::from_fn;
+
+pub const LANES: usize = 32;
+pub const ALL_LANES: u32 = u32::MAX;
+
+/// One register in every lane. Uniform registers, immediates and constants are rows too, so each operation exists once.
+pub type Row = [u32; LANES];
+
+const LANE_BITS: Row = {
+    let mut bits = [0; LANES];
+    let mut lane = 0;
+    while lane < LANES {
+        bits[lane] = 1 << lane;
+        lane += 1;
+    }
+    bits
+};
+
+/// Where a row is: among the warp's own, or in the pool that all warps share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RowId(u32);
+
+impl RowId {
+    const POOLED: u32 = 1 << 31;
+    /// Four rows of zeros, for the widest operand.
+    pub const ZERO: Self = Self::pooled(0);
+    /// Four rows that take what is written to `RZ`.
+    pub const SINK: Self = Self::pooled(4);
+    /// Pairs of rows for sources that are negated or otherwise changed on their way.
+    pub const SCRATCH: Self = Self::pooled(8);
+    pub const RESERVED: usize = 16;
+
+    pub const fn own(index: u32) -> Self {
+        Self(index)
+    }
+
+    pub const fn pooled(index: u32) -> Self {
+        Self(index | Self::POOLED)
+    }
+
+    pub fn plus(self, rows: u32) -> Self {
+        Self(self.0 + rows)
+    }
+}
+
+/// A predicate as a source: one bit for each lane.
+#[derive(Clone, Copy, Debug)]
+pub struct Flag {
+    pub index: u8,
+    pub inverted: bool,
+}
+
+impl Flag {
+    pub const UNIFORM_BASE: u8 = 8;
+    pub const ALWAYS: u8 = 7;
+    /// The carry flag of the generations before Volta.
+    pub const CARRY: u8 = 15;
+    pub const SINK: u8 = 16;
+    pub const COUNT: usize = 17;
+    pub const TRUE: Self = Self { index: Self::ALWAYS, inverted: false };
+    pub const FALSE: Self = Self { index: Self::ALWAYS, inverted: true };
+
+    #[inline(always)]
+    pub fn read(self, predicates: &[u32; Self::COUNT]) -> u32 {
+        predicates[usize::from(self.index)] ^ all_or_none(self.inverted)
+    }
+}
+
+/// A warp's registers during one instruction. Writes reach only the lanes in `mask`.
+pub struct Lanes<'a> {
+    pub own: &'a mut [Row],
+    pub pool: &'a mut [Row],
+    pub predicates: &'a mut [u32; Flag::COUNT],
+    pub mask: u32,
+    /// The lanes that take part. It differs from `mask` where the result is uniform.
+    pub active: u32,
+}
+
+impl Lanes<'_> {
+    #[inline(always)]
+    pub fn row(&self, id: RowId) -> &Row {
+        if id.0 < RowId::POOLED { &self.own[id.0 as usize] } else { &self.pool[(id.0 - RowId::POOLED) as usize] }
+    }
+
+    #[inline(always)]
+    pub fn row_mut(&mut self, id: RowId) -> &mut Row {
+        if id.0 < RowId::POOLED {
+            &mut self.own[id.0 as usize]
+        } else {
+            &mut self.pool[(id.0 - RowId::POOLED) as usize]
+        }
+    }
+
+    #[inline(always)]
+    pub fn wide(&self, id: RowId) -> [u64; LANES] {
+        let (low, high) = (self.row(id), self.row(id.plus(1)));
+        from_fn(|lane| join(low[lane], high[lane]))
+    }
+
+    #[inline(always)]
+    pub fn flag(&self, flag: Flag) -> u32 {
+        flag.read(self.predicates)
+    }
+
+    #[inline(always)]
+    pub fn write(&mut self, id: RowId, values: Row) {
+        let mask = self.mask;
+        let row = self.row_mut(id);
+        *row = if mask == ALL_LANES { values } else { select(mask, &values, row) };
+    }
+
+    #[inline(always)]
+    pub fn write_wide(&mut self, id: RowId, values: [u64; LANES]) {
+        self.write(id, from_fn(|lane| values[lane] as u32));
+        self.write(id.plus(1), from_fn(|lane| (values[lane] >> 32) as u32));
+    }
+
+    #[inline(always)]
+    pub fn write_flag(&mut self, index: u8, bits: u32) {
+        let predicate = &mut self.predicates[usize::from(index)];
+        *predicate = bits & self.mask | *predicate & !self.mask;
+    }
+}
+
+#[inline(always)]
+pub fn all_or_none(condition: bool) -> u32 {
+    u32::from(condition).wrapping_neg()
+}
+
+#[inline(always)]
+pub fn join(low: u32, high: u32) -> u64 {
+    u64::from(high) << 32 | u64::from(low)
+}
+
+#[inline(always)]
+pub fn has_lane(mask: u32, lane: usize) -> bool {
+    mask & LANE_BITS[lane] != 0
+}
+
+#[inline(always)]
+pub fn select(mask: u32, chosen: &Row, other: &Row) -> Row {
+    from_fn(|lane| {
+        let keep = all_or_none(has_lane(mask, lane));
+        chosen[lane] & keep | other[lane] & !keep
+    })
+}
+
+/// The lanes for which `test` holds.
+#[inline(always)]
+pub fn mask_of(test: impl Fn(usize) -> bool) -> u32 {
+    let bits: Row = from_fn(|lane| LANE_BITS[lane] & all_or_none(test(lane)));
+    bits.iter().fold(0, |mask, bit| mask | bit)
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub fn each_bit(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut bits = bits.into();
+    std::iter::from_fn(move || {
+        let position = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        position
+    })
+}

@@ -1,0 +1,163 @@
+//! Which blocks to time, and how to get from them to the whole launch. Nothing else extrapolates.
+
+use warpscope_model::{Counters, Coverage, WarpState};
+
+use crate::sharing::Others;
+use crate::survey::Survey;
+use crate::timing::{Machine, Model, Schedule, TimedSm};
+
+/// A launch of up to this many warp instructions runs whole, and a sample aims at no more.
+const BUDGET: f64 = 300_000.0;
+/// A sample of uneven blocks may be this much larger.
+const UNEVEN_BUDGET: f64 = 2.0 * BUDGET;
+/// With more blocks on each SM than this, one more or less makes no class of its own.
+const FEW_BLOCKS: u64 = 12;
+const LEAST_WAVES: u64 = 2;
+const MOST_WAVES: u64 = 16;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Plan {
+    /// Times a sample of the blocks, unless the launch is small.
+    #[default]
+    Default,
+    /// Times every block on every SM.
+    Exact,
+}
+
+/// A schedule, and what it leaves out.
+#[derive(Clone, Debug)]
+pub struct Sampling {
+    pub schedule: Schedule,
+    pub expected_work: f64,
+    blocks: u64,
+    /// Where each SM has more waves than are timed: the counts of dispatched blocks between which the run is steady.
+    steady: Option<[u64; 2]>,
+    snapshots: Vec<Counters>,
+}
+
+impl Sampling {
+    pub fn new(plan: Plan, survey: &Survey, model: &Model) -> Self {
+        let (blocks, cost) = (survey.executor.kernel.grid.count(), survey.mean_cost());
+        let (sms, resident) = (blocks.min(model.card.sms().into()), u64::from(model.occupancy.blocks_per_sm));
+        let whole =
+            Schedule { sms: vec![TimedSm { weight: 1.0, quota: u64::MAX }; sms as usize], sample: None, others: None };
+        let whole =
+            Self { schedule: whole, expected_work: cost * blocks as f64, blocks, steady: None, snapshots: Vec::new() };
+        if plan == Plan::Exact || whole.expected_work <= BUDGET || survey.waits_for_others {
+            return whole;
+        }
+
+        let (most, with_most) = (blocks.div_ceil(sms), (blocks - 1) % sms + 1);
+        let budget = if survey.is_uneven() { UNEVEN_BUDGET } else { BUDGET };
+        let waves = ((budget / cost) as u64 / resident).clamp(LEAST_WAVES, MOST_WAVES);
+        let cut_short = waves * resident + most % resident;
+        let affordable_sms = ((budget / cost) as u64 / most).min(sms);
+        let equal = |count: u64| vec![TimedSm { weight: sms as f64 / count as f64, quota: u64::MAX }; count as usize];
+        let (timed_sms, count, steady) = if cut_short < most {
+            (equal(1), cut_short, Some([cut_short - resident * (waves - 2).max(1), cut_short]))
+        } else if survey.is_uneven() && affordable_sms >= 2 && most > 2 {
+            (equal(affordable_sms), (affordable_sms * blocks + sms / 2) / sms, None)
+        } else if most <= FEW_BLOCKS && with_most < sms {
+            let classes = [(with_most, most), (sms - with_most, most - 1)];
+            (classes.map(|(sms, quota)| TimedSm { weight: sms as f64, quota }).to_vec(), 2 * most - 1, None)
+        } else {
+            (vec![TimedSm { weight: blocks as f64 / most as f64, quota: most }], most, None)
+        };
+        if count >= blocks {
+            return whole;
+        }
+        let others = Others::new(survey, &model.card, count, sms * resident);
+        let schedule =
+            Schedule { sms: timed_sms, sample: Some(draw(survey, count, blocks).into()), others: Some(others) };
+        Self { schedule, expected_work: cost * count as f64, steady, ..whole }
+    }
+
+    /// Keeps the counters at both ends of the steady stretch.
+    pub fn observe(&mut self, machine: &Machine) {
+        let next = self.steady.and_then(|ends| ends.get(self.snapshots.len()).copied());
+        if next.is_some_and(|dispatched| machine.dispatched() >= dispatched) {
+            self.snapshots.push(machine.counters());
+        }
+    }
+
+    pub fn coverage(&self, machine: &Machine, sms: u32) -> Coverage {
+        let given = machine.given().next().unwrap_or(0);
+        Coverage {
+            blocks: self.blocks,
+            timed_blocks: machine.dispatched(),
+            timed_sms: self.schedule.sms.len() as u32,
+            overview_blocks: if self.steady.is_some() { self.blocks.div_ceil(sms.into()) } else { given },
+            overview_timed_blocks: given,
+            blocks_communicate: false,
+        }
+    }
+
+    /// The counters of the whole launch, without its overhead.
+    pub fn extrapolate(&self, machine: &Machine) -> Counters {
+        let timed = machine.counters();
+        let represented: f64 =
+            machine.given().zip(&self.schedule.sms).map(|(given, sm)| given as f64 * sm.weight).sum();
+        let factor = self.blocks as f64 / represented;
+        let mut whole = timed.clone();
+        if self.schedule.sample.is_some() {
+            whole.add(&timed, factor - 1.0);
+        }
+        if let [start, end] = self.snapshots.as_slice()
+            && end.executed() > start.executed()
+        {
+            // The waves that were left out take the time of the steady ones, not that of the start and the tail.
+            let repeats = timed.executed() * (factor - 1.0) / (end.executed() - start.executed());
+            let mut longer = timed;
+            longer.add(end, repeats);
+            longer.add(start, -repeats);
+            whole = with_times_of(longer, whole);
+        }
+        whole
+    }
+}
+
+/// The counts of `work` with the times of `times`. A stall is booked when it begins, so those of a stretch of a run
+/// need not quite add up to its warp cycles; they are scaled so that they do.
+fn with_times_of(times: Counters, work: Counters) -> Counters {
+    let (issuing, eligible) = (times.total(|s| s.issue_cycles), times.total(|s| s.eligible_warp_cycles));
+    let stalled: f64 =
+        WarpState::ALL.iter().filter(|state| !state.is_eligible()).map(|&state| times.state(state)).sum();
+    let ratio = |wanted: f64, booked: f64| if booked > 0.0 { wanted / booked } else { 0.0 };
+    let selected = ratio(issuing, work.state(WarpState::Selected));
+    let passed_over = ratio(eligible - issuing, times.state(WarpState::NotSelected));
+    let stalls = ratio(times.total(|s| s.warp_cycles) - eligible, stalled);
+    let mut instructions = work.instructions;
+    for (instruction, timed) in instructions.iter_mut().zip(&times.instructions) {
+        instruction.caused_stalls = timed.caused_stalls * stalls;
+        instruction.states = instruction.states.map(|state, cycles| match state {
+            WarpState::Selected => cycles * selected,
+            WarpState::NotSelected => timed.states[state] * passed_over,
+            _ => timed.states[state] * stalls,
+        });
+    }
+    Counters {
+        instructions,
+        memory: work.memory,
+        pipe_cycles: work.pipe_cycles,
+        warps_launched: work.warps_launched,
+        ..times
+    }
+}
+
+/// `count` blocks from across the grid, in order. Uneven ones are drawn from those surveyed, so that their costs are
+/// spread as in the whole grid.
+fn draw(survey: &Survey, count: u64, blocks: u64) -> Vec<u64> {
+    let mut by_cost: Vec<_> = survey.spread().filter_map(|visit| Some((visit.cost?, visit.number))).collect();
+    by_cost.sort_unstable();
+    by_cost.dedup();
+    let place = |stratum: u64, within: f64, size: u64| {
+        (((stratum as f64 + within) * size as f64 / count as f64) as u64).min(size - 1)
+    };
+    let mut drawn: Vec<_> = if survey.is_uneven() && by_cost.len() as u64 >= count {
+        (0..count).map(|stratum| by_cost[place(stratum, 0.5, by_cost.len() as u64) as usize].1).collect()
+    } else {
+        (0..count).map(|stratum| place(stratum, (0.3 + 0.618_034 * stratum as f64).fract(), blocks)).collect()
+    };
+    drawn.sort_unstable();
+    drawn
+}

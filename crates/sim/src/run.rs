@@ -1,0 +1,189 @@
+//! A run of one launch, as a value that can be advanced in slices and cloned.
+
+use std::sync::Arc;
+
+use warpscope_gpu::Cache;
+use warpscope_model::{BufferSummary, Diagnostic, Outcome, Series, Window};
+
+use crate::execute::Executor;
+use crate::limits::{DEFAULT_WARP_LIMIT, EXACT_WARP_LIMIT};
+use crate::plan::Sampling;
+use crate::survey::Survey;
+use crate::timing::{Machine, Model};
+use crate::{Launch, Plan, summary};
+
+/// The share of a run that its survey is shown as.
+const SURVEY_SHARE: f64 = 0.05;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Progress {
+    /// With the share that is done, from 0 to 1.
+    Running(f64),
+    Done,
+}
+
+#[derive(Clone, Debug)]
+pub struct Run {
+    model: Arc<Model>,
+    plan: Plan,
+    /// Memory as the host leaves it.
+    executor: Executor,
+    stage: Stage,
+}
+
+#[derive(Clone, Debug)]
+enum Stage {
+    Surveying(Box<Survey>),
+    Timing(Box<Timing>),
+}
+
+#[derive(Clone, Debug)]
+struct Timing {
+    machine: Machine,
+    sampling: Sampling,
+    /// The launch that warms the cache: whether it is the one running, and what it left.
+    warming: bool,
+    warmed_by: Option<Box<Machine>>,
+    /// What the surveyed blocks printed; the first block is among them.
+    printed: String,
+}
+
+/// Runs a launch again to look at a window of it.
+#[derive(Clone, Debug)]
+pub struct Replay {
+    machine: Machine,
+    window: Window,
+}
+
+const WHOLE_RUN: Window = Window { sm: 0, start: 0, end: u64::MAX };
+const NOT_DONE: &str = "a run has results only when it is done";
+
+impl Run {
+    pub fn new(launch: Launch, plan: Plan) -> Result<Self, Diagnostic> {
+        launch.check()?;
+        let executor =
+            Executor::new(&launch.program, launch.grid, launch.block, launch.shared_bytes, &launch.arguments)?;
+        let survey = Survey::new(executor.clone(), warp_limit(plan), plan == Plan::Exact);
+        Ok(Self { model: Arc::new(Model::new(&launch)), plan, executor, stage: Stage::Surveying(Box::new(survey)) })
+    }
+
+    /// Executes about `work` more warp instructions. How a run is sliced changes no result.
+    pub fn advance(&mut self, work: u64) -> Result<Progress, Diagnostic> {
+        let mut left = work.max(1);
+        while left > 0 {
+            let done = match &mut self.stage {
+                Stage::Surveying(survey) => {
+                    let before = survey.work;
+                    let complete = survey.step().map_err(|error| *error)?;
+                    let done = survey.work - before;
+                    if complete {
+                        let (sampling, printed) =
+                            (Sampling::new(self.plan, survey, &self.model), survey.executor.printed.clone());
+                        let warming = self.model.card.cache() == Cache::Warm && sampling.schedule.sample.is_none();
+                        let machine = self.machine(&sampling, None, WHOLE_RUN);
+                        self.stage =
+                            Stage::Timing(Box::new(Timing { machine, sampling, warming, warmed_by: None, printed }));
+                    }
+                    done
+                }
+                Stage::Timing(timing) if !timing.machine.is_finished() => {
+                    let before = timing.machine.work;
+                    timing.sampling.observe(&timing.machine);
+                    timing.machine.run_quantum().map_err(|error| *error)?;
+                    timing.machine.work - before
+                }
+                Stage::Timing(timing) if timing.warming => {
+                    let mut timing = timing.clone();
+                    let second = self.machine(&timing.sampling, Some(&timing.machine), WHOLE_RUN);
+                    (timing.warming, timing.warmed_by) =
+                        (false, Some(Box::new(std::mem::replace(&mut timing.machine, second))));
+                    self.stage = Stage::Timing(timing);
+                    0
+                }
+                Stage::Timing(_) => return Ok(Progress::Done),
+            };
+            left = left.saturating_sub(done);
+        }
+        Ok(Progress::Running(match &self.stage {
+            Stage::Surveying(_) => 0.0,
+            Stage::Timing(timing) => SURVEY_SHARE + (1.0 - SURVEY_SHARE) * timing.share_done(),
+        }))
+    }
+
+    fn machine(&self, sampling: &Sampling, warmed_by: Option<&Machine>, window: Window) -> Machine {
+        let mut machine =
+            Machine::new(self.model.clone(), self.executor.clone(), sampling.schedule.clone(), warp_limit(self.plan));
+        warmed_by.into_iter().for_each(|earlier| machine.inherit_cache(earlier));
+        machine.record(window);
+        machine
+    }
+
+    fn finished(&self) -> &Timing {
+        match &self.stage {
+            Stage::Timing(timing) if timing.machine.is_finished() && !timing.warming => timing,
+            _ => panic!("{NOT_DONE}"),
+        }
+    }
+
+    /// # Panics
+    /// Like [`Run::buffers`] and [`Run::replay`], unless [`Run::advance`] has returned [`Progress::Done`].
+    pub fn outcome(&self) -> Outcome {
+        let (Timing { machine, sampling, printed, .. }, card) = (self.finished(), &self.model.card);
+        let (mut counters, coverage) = (sampling.extrapolate(machine), sampling.coverage(machine, card.sms()));
+        counters.launch_cycles = card.cycles_from_ns(card.launch_ns()).round();
+        counters.elapsed_cycles += counters.launch_cycles;
+        Outcome {
+            counters,
+            coverage,
+            overview: machine.series().expect(NOT_DONE),
+            printed: if coverage.is_whole() { &machine.executor.printed } else { printed }.clone(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The buffers after the launch. They are right only if every block was timed.
+    pub fn buffers(&self) -> Result<Vec<(String, BufferSummary)>, Diagnostic> {
+        summary::summarize(&self.finished().machine.executor.global)
+    }
+
+    pub fn replay(&self, window: Window) -> Replay {
+        let timing = self.finished();
+        Replay { machine: self.machine(&timing.sampling, timing.warmed_by.as_deref(), window), window }
+    }
+}
+
+fn warp_limit(plan: Plan) -> u64 {
+    match plan {
+        Plan::Default => DEFAULT_WARP_LIMIT,
+        Plan::Exact => EXACT_WARP_LIMIT,
+    }
+}
+
+impl Timing {
+    fn share_done(&self) -> f64 {
+        let share = (self.machine.work as f64 / self.sampling.expected_work).min(0.99);
+        match (self.warming, &self.warmed_by) {
+            (true, _) => share / 2.0,
+            (_, Some(_)) => 0.5 + share / 2.0,
+            _ => share,
+        }
+    }
+}
+
+impl Replay {
+    pub fn advance(&mut self, work: u64) -> Result<Progress, Diagnostic> {
+        let goal = self.machine.work.saturating_add(work.max(1));
+        while !self.machine.is_finished() && self.machine.now() < self.window.end {
+            if self.machine.work >= goal {
+                return Ok(Progress::Running(self.machine.now() as f64 / self.window.end as f64));
+            }
+            self.machine.run_quantum().map_err(|error| *error)?;
+        }
+        Ok(Progress::Done)
+    }
+
+    /// The part of the window that has been replayed.
+    pub fn series(&self) -> Series {
+        self.machine.series().expect("a replay records its window")
+    }
+}

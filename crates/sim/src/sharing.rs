@@ -1,0 +1,192 @@
+//! What the blocks that a sampled run does not time do to L2, estimated from the footprints of a few.
+
+use std::collections::BTreeSet;
+
+use warpscope_gpu::{Cache, Card};
+use warpscope_model::Dim3;
+
+use crate::execute::{Access, Direction, Space, locate};
+use crate::survey::{Role, Survey, strides};
+use crate::timing::{Cycle, effective_l2_bytes, fraction, scramble};
+
+/// Footprints are kept in units of this many bytes.
+const UNIT_BYTES: u64 = 64;
+const LINE_BYTES: u64 = 128;
+
+/// The global memory that a block touches, for each [`Direction`].
+#[derive(Clone, Debug, Default)]
+pub struct Footprint {
+    units: [Vec<u64>; 3],
+    closed: bool,
+}
+
+impl Footprint {
+    pub fn add(&mut self, access: &Access) {
+        if access.space == Space::Global && !self.closed {
+            let units = &mut self.units[access.direction as usize];
+            for run in &access.runs {
+                let last = run.address + u64::from(run.bytes(access.bytes)) - 1;
+                units.extend(run.address / UNIT_BYTES..=last / UNIT_BYTES);
+            }
+        }
+    }
+
+    pub fn close(&mut self) {
+        for units in self.units.iter_mut().filter(|_| !self.closed) {
+            units.sort_unstable();
+            units.dedup();
+        }
+        self.closed = true;
+    }
+
+    fn of(&self, buffer: usize, direction: Direction) -> &[u64] {
+        let units = &self.units[direction as usize];
+        let before = |end: usize| units.partition_point(|unit| locate(unit * UNIT_BYTES).0 < end);
+        &units[before(buffer)..before(buffer + 1)]
+    }
+}
+
+/// Who brings a line into L2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Supply {
+    Nobody,
+    /// Another block, which asked for it this many cycles earlier.
+    Ahead(Cycle),
+}
+
+/// How the blocks of a grid share one buffer, in one direction.
+#[derive(Clone, Debug, Default)]
+struct Sharing {
+    /// Units that a block touches.
+    per_block: f64,
+    /// For each axis, the share of them that the block before also touches, while they are still in L2.
+    along: [f64; 3],
+    /// The share that no far block had touched after `sampled` blocks, and how fast that falls with each further one.
+    unseen: f64,
+    decay: f64,
+    sampled: f64,
+    /// Blocks' worth of units that the whole GPU has asked for so far.
+    progress: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Others {
+    /// For each buffer, by [`Direction`].
+    buffers: Vec<[Sharing; 3]>,
+    grid: Dim3,
+    l2_units: f64,
+    /// The blocks that each timed one stands for.
+    weight: f64,
+    first_wave: u64,
+    /// Whether an earlier launch has left everything in L2.
+    warm: bool,
+    draws: u64,
+}
+
+impl Others {
+    pub fn new(survey: &Survey, card: &Card, timed_blocks: u64, first_wave: u64) -> Self {
+        let grid = survey.executor.kernel.grid;
+        let directions = [Direction::Load, Direction::Store, Direction::Atomic];
+        let buffers = (0..survey.executor.global.buffers().count())
+            .map(|buffer| directions.map(|direction| Sharing::new(survey, buffer, direction)));
+        let mut buffers: Vec<_> = buffers.collect();
+        let l2_units = (effective_l2_bytes(card) / UNIT_BYTES) as f64;
+        // What a neighbour touched is gone if the blocks in between bring in more than L2 holds.
+        let fresh = |buffers: &[[Sharing; 3]], axes: usize| -> f64 {
+            let of_buffer = |sharings: &[Sharing; 3]| {
+                sharings.iter().map(|sharing| sharing.per_block * sharing.own_share(grid, axes)).fold(0.0, f64::max)
+            };
+            buffers.iter().map(of_buffer).sum()
+        };
+        for (axis, stride) in strides(grid).into_iter().enumerate() {
+            if fresh(&buffers, axis) * stride as f64 > l2_units {
+                buffers.iter_mut().flatten().for_each(|sharing| sharing.along[axis] = 0.0);
+            }
+        }
+        let warm = card.cache() == Cache::Warm && fresh(&buffers, 3) * grid.count() as f64 <= l2_units;
+        Self { buffers, grid, l2_units, weight: grid.count() as f64 / timed_blocks as f64, first_wave, warm, draws: 0 }
+    }
+
+    /// Who supplies sectors that a timed block misses in its own share of L2.
+    pub fn supply(&mut self, line: u64, sectors: u8, block: u64, now: Cycle) -> Supply {
+        let Some([loads, _, atomics]) = self.buffers.get_mut(locate(line * LINE_BYTES).0) else {
+            return Supply::Nobody;
+        };
+        let sharing = if loads.per_block > 0.0 { loads } else { atomics };
+        let units = u8::from(sectors & 0b0011 != 0) + u8::from(sectors & 0b1100 != 0);
+        sharing.progress += self.weight * f64::from(units) / sharing.per_block.max(1.0);
+        // An even sequence, so that even a few draws come out in the right proportion.
+        self.draws = self.draws.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let (draw, own) = (fraction(self.draws), sharing.own_share(self.grid, 3));
+        if self.warm || (own > 0.5 && draw < own && draw >= sharing.unseen_share(self.l2_units)) {
+            return Supply::Ahead(Cycle::MAX);
+        }
+        if draw < own {
+            return Supply::Nobody;
+        }
+        // Blocks of the first wave start together; later ones follow those before them at the pace so far.
+        let position = self.grid.position(block).to_array();
+        let lead = |axis: usize| {
+            strides(self.grid)[axis]
+                * if sharing.along[axis] > 0.9 { position[axis].into() } else { u64::from(sharing.along[axis] > 0.0) }
+        };
+        let blocks_ahead = (0..3).map(lead).sum::<u64>().min(block.saturating_sub(self.first_wave));
+        Supply::Ahead(now * blocks_ahead / block.max(1))
+    }
+
+    /// Whether another block pays for writing this line back.
+    pub fn also_write(&self, line: u64) -> bool {
+        let sharings = self.buffers.get(locate(line * LINE_BYTES).0);
+        sharings.is_some_and(|[_, stores, _]| fraction(scramble(line)) >= stores.own_share(self.grid, 3))
+    }
+
+    /// Whether blocks all over the grid update this line too.
+    pub fn contend_for(&self, line: u64) -> bool {
+        self.buffers.get(locate(line * LINE_BYTES).0).is_some_and(|[.., atomics]| atomics.unseen < 0.5)
+    }
+}
+
+impl Sharing {
+    fn new(survey: &Survey, buffer: usize, direction: Direction) -> Self {
+        let units_of = |role| {
+            survey
+                .visits
+                .iter()
+                .find(|visit| visit.role == role)
+                .map_or(&[][..], |visit| visit.footprint.of(buffer, direction))
+        };
+        let middle = units_of(Role::Middle);
+        let overlap = |other: &[u64]| {
+            middle.iter().filter(|unit| other.binary_search(unit).is_ok()).count() as f64 / middle.len().max(1) as f64
+        };
+
+        let mut numbers = BTreeSet::new();
+        let far: Vec<_> = survey.spread().filter(|visit| numbers.insert(visit.number)).collect();
+        let mut units: Vec<u64> = far.iter().flat_map(|visit| visit.footprint.of(buffer, direction)).copied().collect();
+        units.sort_unstable();
+        let seen = |times: usize| units.chunk_by(u64::eq).filter(|same| same.len() == times).count() as f64;
+        let (once, twice, sampled) = (seen(1), seen(2), far.len().max(1) as f64);
+        Self {
+            per_block: (units.len() as f64 / sampled).max(middle.len() as f64 / 2.0),
+            along: std::array::from_fn(|axis| overlap(units_of(Role::Neighbour(axis)))),
+            // Chao's estimate of how many species a larger sample would find.
+            unseen: if units.is_empty() { 1.0 } else { once / units.len() as f64 },
+            decay: 2.0 * twice / (sampled * once).max(1.0),
+            sampled,
+            progress: 0.0,
+        }
+    }
+
+    /// The share of a block's units that no neighbour along the first `axes` axes brings in.
+    fn own_share(&self, grid: Dim3, axes: usize) -> f64 {
+        let sizes = grid.to_array().map(f64::from);
+        (0..axes).map(|axis| 1.0 - self.along[axis] * (1.0 - 1.0 / sizes[axis])).product()
+    }
+
+    /// The share that no far block has brought in by now, or that has been pushed out again.
+    fn unseen_share(&self, l2_units: f64) -> f64 {
+        let population = self.per_block * self.unseen / self.decay.max(1e-12);
+        let unseen = self.unseen * libm::exp(-self.decay * (self.progress - self.sampled).max(0.0));
+        unseen.max(self.unseen * (1.0 - l2_units / population.max(1.0)))
+    }
+}

@@ -1,0 +1,181 @@
+//! Walks a few blocks untimed, to learn what a launch costs and which memory its blocks share.
+
+use std::collections::VecDeque;
+
+use warpscope_isa::{Class, Modifier};
+use warpscope_model::{Diagnostic, Dim3};
+
+use crate::execute::{Block, Executor, Warp};
+use crate::sharing::Footprint;
+use crate::walk::{Visitor, Walk};
+
+/// Warp instructions for blocks from across the grid: when they cost the same, and when they do not.
+const EVEN_BUDGET: u64 = 40_000;
+const UNEVEN_BUDGET: u64 = 1_500_000;
+const MOST_EVEN_BLOCKS: usize = 24;
+const LEAST_BLOCKS: usize = 3;
+/// A block is walked this far at most, unless its cost is needed.
+const GLANCE: u64 = 40_000;
+/// Blocks whose costs spread by less than this share of their mean count as equal.
+const EVEN_SPREAD: f64 = 0.04;
+const MOST_UNEVEN_BLOCKS: usize = 512;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The first block or the last, where faults are likeliest.
+    Edge,
+    /// The block in the middle of the grid, and the one before it along an axis.
+    Middle,
+    Neighbour(usize),
+    /// One of a sequence that spreads evenly over the grid.
+    Spread,
+}
+
+#[derive(Clone, Debug)]
+pub struct Visit {
+    pub number: u64,
+    pub role: Role,
+    /// In warp instructions; `None` where the walk was cut short.
+    pub cost: Option<u64>,
+    pub footprint: Footprint,
+}
+
+#[derive(Clone, Debug)]
+pub struct Survey {
+    pub executor: Executor,
+    pub visits: Vec<Visit>,
+    /// A block waited in vain for memory that only another block can change.
+    pub waits_for_others: bool,
+    pub work: u64,
+    walk: Walk,
+    current: Option<Visit>,
+    queue: VecDeque<(u64, Role)>,
+    warp_limit: u64,
+    /// Whether only the first block is walked, to catch an endless loop early.
+    brief: bool,
+}
+
+impl Visitor for Visit {
+    fn access(&mut self, executor: &Executor, _: &Warp, _: &Block, _: usize) {
+        self.footprint.add(&executor.access);
+    }
+}
+
+impl Survey {
+    pub fn new(executor: Executor, warp_limit: u64, brief: bool) -> Self {
+        let grid = executor.kernel.grid;
+        let mut queue = VecDeque::from([(0, Role::Edge)]);
+        let strides = strides(grid);
+        let middle = grid.to_array().into_iter().zip(strides).map(|(size, stride)| u64::from(size / 2) * stride).sum();
+        queue.extend([(grid.count() - 1, Role::Edge), (middle, Role::Middle)]);
+        queue.extend(
+            (0..3)
+                .filter(|&axis| grid.to_array()[axis] > 1)
+                .map(|axis| (middle - strides[axis], Role::Neighbour(axis))),
+        );
+        let walk = Walk::new(&executor.kernel, 0);
+        Self {
+            executor,
+            visits: Vec::new(),
+            waits_for_others: false,
+            work: 0,
+            walk,
+            current: None,
+            queue,
+            warp_limit,
+            brief,
+        }
+    }
+
+    /// Does a little work, and tells whether the survey is complete.
+    pub fn step(&mut self) -> Result<bool, Box<Diagnostic>> {
+        let kernel = self.executor.kernel.clone();
+        let Some(mut visit) = self.current.take().or_else(|| self.next_visit()) else { return Ok(true) };
+        let before = self.walk.executed;
+        if let Err(error) = self.walk.round(&kernel, &mut self.executor, self.warp_limit, &mut visit) {
+            self.waits_for_others =
+                self.walk.exceeds(self.warp_limit) && kernel.grid.count() > 1 && self.polls_memory();
+            return if self.waits_for_others { Ok(true) } else { Err(error) };
+        }
+        self.work += self.walk.executed - before;
+        let needs_cost = self.visits.is_empty() || (visit.role == Role::Spread && self.is_uneven());
+        if self.walk.executed >= GLANCE {
+            visit.footprint.close();
+        }
+        if self.walk.block.is_finished() || (self.walk.executed >= GLANCE && !needs_cost) {
+            visit.footprint.close();
+            self.visits.push(Visit { cost: self.walk.block.is_finished().then_some(self.walk.executed), ..visit });
+        } else {
+            self.current = Some(visit);
+        }
+        Ok(false)
+    }
+
+    fn next_visit(&mut self) -> Option<Visit> {
+        let blocks = self.executor.kernel.grid.count();
+        if !self.visits.is_empty() && (self.brief || blocks == 1) {
+            return None;
+        }
+        let (number, role) = self.queue.pop_front().or_else(|| {
+            let spread = self.spread().count();
+            let (budget, most) =
+                if self.is_uneven() { (UNEVEN_BUDGET, MOST_UNEVEN_BLOCKS) } else { (EVEN_BUDGET, MOST_EVEN_BLOCKS) };
+            let spent: u64 = self.spread().map(|visit| visit.cost.unwrap_or(GLANCE)).sum();
+            let wanted = spread < most.min(blocks as usize / 2) && (spread < LEAST_BLOCKS || spent < budget);
+            wanted.then(|| (spread_block(self.executor.kernel.grid, spread as u64), Role::Spread))
+        })?;
+        self.walk.restart(&self.executor.kernel, number);
+        Some(Visit { number, role, cost: None, footprint: Footprint::default() })
+    }
+
+    pub fn spread(&self) -> impl Iterator<Item = &Visit> + Clone {
+        self.visits.iter().filter(|visit| visit.role == Role::Spread)
+    }
+
+    /// Whether blocks differ in cost. The edges alone do not make it so, unless others are too long to tell.
+    pub fn is_uneven(&self) -> bool {
+        let finished_early = |visit: &Visit| visit.cost.is_some_and(|cost| cost < GLANCE);
+        let inner = self.visits.iter().filter(|visit| visit.role != Role::Edge);
+        if inner.clone().any(|visit| visit.cost.is_none()) {
+            return self
+                .visits
+                .iter()
+                .any(|visit| finished_early(visit) && (visit.role != Role::Edge || visit.number == 0));
+        }
+        let costs = inner.filter_map(|visit| visit.cost).map(|cost| cost as f64);
+        let (count, sum, squares) =
+            costs.fold((0.0, 0.0, 0.0), |(n, sum, squares), cost| (n + 1.0, sum + cost, squares + cost * cost));
+        squares * count > sum * sum * (1.0 + EVEN_SPREAD * EVEN_SPREAD)
+    }
+
+    /// Warp instructions of an average block.
+    pub fn mean_cost(&self) -> f64 {
+        let mean = |costs: Vec<u64>| (!costs.is_empty()).then(|| costs.iter().sum::<u64>() as f64 / costs.len() as f64);
+        let of_spread = mean(self.spread().filter_map(|visit| visit.cost).collect());
+        of_spread.or_else(|| mean(self.visits.iter().filter_map(|visit| visit.cost).collect())).unwrap_or(1.0)
+    }
+
+    fn polls_memory(&self) -> bool {
+        let mut global =
+            self.executor.kernel.program.instructions.iter().filter(|instruction| instruction.class() == Class::Global);
+        global.any(|access| {
+            access.writes().next().is_some() && (access.has(Modifier::STRONG) || access.has(Modifier::CAS))
+        })
+    }
+}
+
+/// How far apart in number neighbouring blocks are along each axis.
+pub fn strides(grid: Dim3) -> [u64; 3] {
+    [1, grid.x.into(), u64::from(grid.x) * u64::from(grid.y)]
+}
+
+/// The `index`th of a sequence of blocks that covers the grid evenly however far it is taken: each axis advances by
+/// an irrational share of its length.
+fn spread_block(grid: Dim3, index: u64) -> u64 {
+    const STEPS: [[f64; 3]; 3] =
+        [[0.618_034, 0.0, 0.0], [0.754_878, 0.569_840, 0.0], [0.819_173, 0.671_044, 0.549_700]];
+    let steps = STEPS[if grid.z > 1 { 2 } else { usize::from(grid.y > 1) }];
+    let along =
+        |axis: usize| ((0.5 + steps[axis] * (index + 1) as f64).fract() * f64::from(grid.to_array()[axis])) as u64;
+    (0..3).map(|axis| along(axis) * strides(grid)[axis]).sum()
+}

@@ -1,0 +1,141 @@
+//! What the addresses of an access cost: passes through the 32 banks of L1, and sectors.
+
+use arrayvec::ArrayVec;
+
+use super::cache::{LINE_BYTES, Piece, SECTOR_BYTES};
+use crate::execute::{Access, LANES, each_bit};
+
+const BANKS: usize = 32;
+
+/// A run of 16-byte lanes touches at most 5 lines, and local memory one for each word of each lane.
+pub type Pieces = ArrayVec<Piece, { 4 * LANES }>;
+
+/// The first word of each run, and how many it spans.
+#[inline(always)]
+fn words(access: &Access) -> impl Iterator<Item = (u64, u32)> + Clone {
+    access.runs.iter().map(|run| (run.address / 4, (run.address as u32 % 4 + run.bytes(access.bytes)).div_ceil(4)))
+}
+
+/// The most different words that one bank has to deliver, and the fewest passes that could deliver as many words.
+#[inline(always)]
+pub fn bank_passes(access: &Access) -> (u32, u32) {
+    let (mut taken, mut clash, mut total) = (0u32, false, 0);
+    let mut previous = None;
+    for (word, count) in words(access) {
+        if previous.replace((word, count)) != Some((word, count)) {
+            let banks = (!u32::MAX.unbounded_shl(count)).rotate_left(word as u32);
+            clash |= taken & banks != 0;
+            (taken, total) = (taken | banks, total + count);
+        }
+    }
+    if clash { count_conflicts(access) } else { (total.div_ceil(BANKS as u32), total.div_ceil(BANKS as u32)) }
+}
+
+fn count_conflicts(access: &Access) -> (u32, u32) {
+    // An open-addressed set of the words seen, by their low bits; no access has more than 160 words.
+    let (mut seen, mut filled) = ([0u32; 256], [0u8; BANKS]);
+    let mut different = 0u32;
+    for word in
+        words(access).flat_map(|(first, count)| (0..count).map(move |offset| (first as u32).wrapping_add(offset)))
+    {
+        let key = word << 1 | 1;
+        let mut place = (word.wrapping_mul(0x9e37_79b9) >> 24) as u8;
+        while seen[usize::from(place)] != 0 && seen[usize::from(place)] != key {
+            place = place.wrapping_add(1);
+        }
+        if std::mem::replace(&mut seen[usize::from(place)], key) == 0 {
+            filled[word as usize % BANKS] += 1;
+            different += 1;
+        }
+    }
+    (filled.into_iter().max().unwrap_or(0).into(), different.div_ceil(BANKS as u32))
+}
+
+/// The most lanes that name one bank. Atomics cannot share a word as loads can, so each needs a pass.
+pub fn most_lanes_on_a_bank(access: &Access) -> u32 {
+    let mut lanes = [0; BANKS];
+    for run in &access.runs {
+        run.range().for_each(|lane| lanes[(run.address_of(lane, access.bytes) / 4) as usize % BANKS] += 1);
+    }
+    lanes.into_iter().max().unwrap_or(0)
+}
+
+/// Collects the lines of an access, each once.
+#[derive(Clone, Debug, Default)]
+pub struct Coalescer {
+    pub pieces: Pieces,
+    /// The lowest and highest line so far: a line outside them is new, without a search.
+    bounds: (u64, u64),
+}
+
+impl Coalescer {
+    #[inline(always)]
+    pub fn global(&mut self, access: &Access) {
+        self.clear();
+        access.runs.iter().for_each(|run| self.add_bytes(run.address, run.bytes(access.bytes).into()));
+    }
+
+    /// Local memory keeps the same word of all 32 lanes in one line. `base` is the warp's own first line.
+    pub fn local(&mut self, access: &Access, base: u64) {
+        self.clear();
+        for run in &access.runs {
+            let step = if run.broadcast { run.lanes.into() } else { 1 };
+            for (lane, word) in
+                run.range().step_by(step).flat_map(|lane| (0..access.bytes.div_ceil(4)).map(move |word| (lane, word)))
+            {
+                let line = base + run.address_of(lane, access.bytes) / 4 + u64::from(word);
+                self.add_bytes(line * LINE_BYTES + 4 * lane as u64, 4 * step as u64);
+            }
+        }
+    }
+
+    pub fn sectors(&self) -> u64 {
+        self.pieces.iter().map(|piece| sector_count(piece.sectors)).sum()
+    }
+
+    #[inline(always)]
+    fn clear(&mut self) {
+        self.pieces.clear();
+        self.bounds = (u64::MAX, 0);
+    }
+
+    #[inline(always)]
+    fn add_bytes(&mut self, address: u64, bytes: u64) {
+        let (mut line, start) = (address / LINE_BYTES, address % LINE_BYTES);
+        let between = |first: u64, end: u64| !(u32::MAX << end) & u32::MAX << first;
+        let mut sectors = between(start / SECTOR_BYTES, (start + bytes).div_ceil(SECTOR_BYTES));
+        let mut whole = between(start.div_ceil(SECTOR_BYTES), (start + bytes) / SECTOR_BYTES);
+        while sectors != 0 {
+            self.add(Piece { line, sectors: sectors as u8 & 15, whole: whole as u8 & 15 });
+            (line, sectors, whole) = (line + 1, sectors >> 4, whole >> 4);
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, piece: Piece) {
+        let (lowest, highest) = self.bounds;
+        self.bounds = (lowest.min(piece.line), highest.max(piece.line));
+        let may_be_known = (lowest..=highest).contains(&piece.line);
+        match may_be_known.then(|| self.pieces.iter_mut().rfind(|known| known.line == piece.line)).flatten() {
+            Some(known) => (known.sectors, known.whole) = (known.sectors | piece.sectors, known.whole | piece.whole),
+            None => self.pieces.push(piece),
+        }
+    }
+}
+
+#[inline(always)]
+pub fn sector_count(sectors: u8) -> u64 {
+    0x4332_3221_3221_2110u64 >> (4 * (sectors & 15)) & 15
+}
+
+/// For each sector of a line, how many of the access's lanes name its most wanted word, added up.
+pub fn atomic_passes(access: &Access, piece: Piece) -> u32 {
+    let mut lanes = [0u8; BANKS];
+    for run in &access.runs {
+        let addresses = run.range().map(|lane| run.address_of(lane, access.bytes));
+        addresses
+            .filter(|address| address / LINE_BYTES == piece.line)
+            .for_each(|address| lanes[(address / 4) as usize % BANKS] += 1);
+    }
+    each_bit(piece.sectors).map(|sector| u32::from(lanes[8 * sector..][..8].iter().copied().max().unwrap_or(0))).sum()
+}

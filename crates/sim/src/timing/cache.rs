@@ -1,0 +1,95 @@
+//! A sectored cache of 128-byte lines. It holds no data, only when the data is there.
+
+use super::{Cycle, scramble};
+
+pub const LINE_BYTES: u64 = 128;
+pub const SECTOR_BYTES: u64 = 32;
+const WAYS: usize = 8;
+
+/// The sectors of one line that an access touches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Piece {
+    /// The address over [`LINE_BYTES`].
+    pub line: u64,
+    pub sectors: u8,
+    /// Those of which it covers every byte.
+    pub whole: u8,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Line {
+    /// When the sectors that were asked for last arrive.
+    pub arrival: Cycle,
+    pub valid: u8,
+    /// Those that may still be on their way.
+    pub pending: u8,
+    pub dirty: u8,
+    /// Those that the far half of a split L2 has a copy of.
+    pub copied: u8,
+}
+
+impl Line {
+    /// When these sectors, which are valid, are there.
+    #[inline(always)]
+    pub fn ready_at(&self, sectors: u8) -> Cycle {
+        if self.pending & sectors == 0 { 0 } else { self.arrival }
+    }
+
+    #[inline(always)]
+    pub fn expect(&mut self, sectors: u8, now: Cycle, arrival: Cycle) {
+        self.pending = sectors | if self.arrival > now { self.pending } else { 0 };
+        self.arrival = self.arrival.max(arrival);
+        self.valid |= sectors;
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Set {
+    tags: [u32; WAYS],
+    /// The ways from the most to the least recently used, four bits each, stored relative to the order 0, 1, 2, ….
+    order: u32,
+    lines: [Line; WAYS],
+}
+
+const FIRST_ORDER: u32 = 0x7654_3210;
+
+#[derive(Clone, Debug)]
+pub struct Cache {
+    sets: Vec<Set>,
+    /// How many lines it has taken in.
+    pub allocations: u64,
+}
+
+impl Cache {
+    pub fn new(bytes: u64) -> Self {
+        Self { sets: vec![Set::default(); ((bytes / LINE_BYTES) as usize / WAYS).max(1)], allocations: 0 }
+    }
+
+    /// The entry of a line; an absent one takes the place of the least recently used, with no valid sectors.
+    #[inline(always)]
+    pub fn entry(&mut self, line: u64) -> &mut Line {
+        // Neighbouring lines go to neighbouring sets, and only such groups are scattered, which spares the host's caches.
+        let (hash, sets) = (scramble(line >> 3), self.sets.len() as u64);
+        let index = (((hash >> 32) * sets) >> 32) + (line & 7);
+        let set = &mut self.sets[if index < sets { index } else { index % sets } as usize];
+        let tag = (hash as u32 ^ (hash >> 32) as u32) << 4 | 8 | line as u32 & 7;
+        let order = set.order ^ FIRST_ORDER;
+        let way = set.tags.iter().position(|&other| other == tag).unwrap_or_else(|| {
+            let oldest = (order >> 28) as usize % WAYS;
+            (set.tags[oldest], set.lines[oldest]) = (tag, Line::default());
+            self.allocations += 1;
+            oldest
+        });
+        // The lowest nibble that equals the way is the lowest that becomes zero.
+        let apart = order ^ (way as u32 * 0x1111_1111);
+        let rank = (apart.wrapping_sub(0x1111_1111) & !apart & 0x8888_8888).trailing_zeros() & !3;
+        let newer = order & !(u32::MAX << rank);
+        set.order = (order & u32::MAX << rank << 4 | newer << 4 | way as u32) ^ FIRST_ORDER;
+        &mut set.lines[way]
+    }
+
+    /// Keeps the contents for another launch, whose clock starts over.
+    pub fn settle(&mut self) {
+        self.sets.iter_mut().flat_map(|set| &mut set.lines).for_each(|line| (line.arrival, line.pending) = (0, 0));
+    }
+}

@@ -1,0 +1,45 @@
+//! The GPU's one distributor of blocks.
+
+use std::sync::Arc;
+
+use warpscope_gpu::Card;
+
+use super::Cycle;
+use super::server::Server;
+
+#[derive(Clone, Debug)]
+pub struct Dispatcher {
+    /// The blocks to run, where that is not all of them.
+    sample: Option<Arc<[u64]>>,
+    pub count: u64,
+    pub dispatched: u64,
+    server: Server,
+    interval: f64,
+    turnaround: Cycle,
+}
+
+impl Dispatcher {
+    pub fn new(card: &Card, sample: Option<Arc<[u64]>>, blocks: u64) -> Self {
+        Self {
+            count: sample.as_ref().map_or(blocks, |sample| sample.len() as u64),
+            sample,
+            dispatched: 0,
+            server: Server::default(),
+            interval: card.dispatch_interval(),
+            turnaround: card.block_turnaround().into(),
+        }
+    }
+
+    /// The next block's number. The first wave is handed out before the clock starts.
+    pub fn next(&mut self) -> Option<u64> {
+        let position = Some(self.dispatched).filter(|&position| position < self.count)?;
+        self.dispatched += 1;
+        Some(self.sample.as_ref().map_or(position, |sample| sample[position as usize]))
+    }
+
+    /// The block for room that came free `now` on `weight` SMs, and when it gets there.
+    pub fn refill(&mut self, quantum: Cycle, now: Cycle, weight: f64) -> Option<(Cycle, u64)> {
+        let block = self.next()?;
+        Some((self.server.serve(quantum, now, self.interval * weight) + self.turnaround, block))
+    }
+}

@@ -1,0 +1,256 @@
+//! One issue: choosing a warp, executing its instruction, and sending that down its pipe.
+
+use warpscope_gpu::Policy;
+use warpscope_model::{Diagnostic, WarpState};
+
+use super::lsu::Passage;
+use super::memory::Client;
+use super::model::{CONSTANT_LINE_BYTES, Gate, NO_SCOREBOARD, Route, Timed};
+use super::sm::{Context, Sm};
+use super::waits::{Hold, Scoreboard};
+use super::{Cycle, Slots};
+use crate::execute::{Effect, Space, each_bit};
+use crate::limits::endless_loop;
+
+/// From the cycle in which a queued instruction is taken until its source registers are free.
+const SOURCE_READ: Cycle = 10;
+
+impl Sm {
+    #[inline(always)]
+    pub fn issue(
+        &mut self,
+        scheduler: usize,
+        eligible: Slots,
+        now: Cycle,
+        context: &mut Context,
+    ) -> Result<(), Box<Diagnostic>> {
+        let count = eligible.count_ones();
+        context.tally.schedulers[scheduler].eligible[count as usize] += 1;
+        if let Some(recorder) = &mut self.recorder {
+            recorder.issue(scheduler, now, count);
+        }
+        let index = if count == 1 {
+            eligible.trailing_zeros() as usize
+        } else {
+            self.choose(scheduler, eligible, context.model.costs.policy)
+        };
+        self.count_competing(index, now, context);
+
+        let (mut at, mut second) = (self.slots[index].warp.at(), false);
+        let (effect, passage) = loop {
+            let outcome = self.execute(index, now, context)?;
+            let flows_on = matches!(outcome.0, Effect::Nothing | Effect::Access);
+            if !(context.model.instructions[at].pairs && !second && flows_on && self.can_pair(index, now, context)) {
+                break outcome;
+            }
+            context.tally.schedulers[scheduler].extra_issues += 1;
+            (at, second) = (at + 1, true);
+        };
+
+        let (timed, costs) = (&context.model.instructions[at], &context.model.costs);
+        let stall = now + Cycle::from(timed.stall);
+        let mut hold = Hold { stall, ..Hold::default() };
+        match effect {
+            Effect::Nothing | Effect::Access if timed.route == Route::Fence => hold.fence = passage.done,
+            Effect::Nothing if timed.converges => hold.branch = stall + costs.converge,
+            Effect::Nothing | Effect::Access => {}
+            Effect::Jump | Effect::Divergence => {
+                let through_unit = effect == Effect::Divergence || timed.converges;
+                hold.branch = stall + if through_unit { costs.converge } else { costs.branch };
+                (hold.fetched, hold.jumped) = (hold.branch + costs.refetch, true);
+                self.check_progress(index, at, context)?;
+            }
+            Effect::Barrier | Effect::Exit => {
+                self.stop(index, at, effect, now, passage.done, context);
+                return Ok(());
+            }
+        }
+        self.await_next(index, now + 1, hold, context);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn choose(&self, scheduler: usize, eligible: Slots, policy: Policy) -> usize {
+        let scheduler = &self.schedulers[scheduler];
+        let lowest = |slots: Slots| slots.trailing_zeros() as usize;
+        let mut blocks = self.seniority.iter().map(|block| block & eligible).filter(|&slots| slots != 0);
+        match policy {
+            Policy::RoundRobin => {
+                (lowest(eligible.rotate_right(scheduler.last as u32 + 1)) + scheduler.last + 1) % Slots::BITS as usize
+            }
+            _ if scheduler.greedy && eligible >> scheduler.last & 1 == 1 => scheduler.last,
+            Policy::OldestBlock => {
+                each_bit(blocks.next().unwrap_or(eligible)).min_by_key(|&slot| self.slots[slot].last_issue).unwrap_or(0)
+            }
+            Policy::GreedyOldest => lowest(blocks.next().unwrap_or(eligible)),
+            Policy::GreedyYoungest => blocks.next_back().unwrap_or(eligible).ilog2() as usize,
+        }
+    }
+
+    /// Whether the warp's next instruction can go in the same cycle as the one that has just issued.
+    fn can_pair(&mut self, index: usize, now: Cycle, context: &Context) -> bool {
+        let (slot, costs) = (&self.slots[index], &context.model.costs);
+        let (next, scheduler) = (&context.model.instructions[slot.warp.at()], &self.schedulers[slot.scheduler]);
+        scheduler.issue_port.free_at() <= now
+            && scheduler.is_open(next.gate, now)
+            && slot.pending.latest(next.wait_mask).is_none_or(|scoreboard| scoreboard.until <= now)
+            && next.constant_line.is_none_or(|line| self.fetch.constant_operand(line, now, costs.fetch) <= now)
+    }
+
+    #[inline(always)]
+    fn execute(
+        &mut self,
+        index: usize,
+        now: Cycle,
+        context: &mut Context,
+    ) -> Result<(Effect, Passage), Box<Diagnostic>> {
+        let slot = &mut self.slots[index];
+        let (at, lanes) = (slot.warp.at(), slot.warp.lanes());
+        let step = context.executor.step(context.kernel, &mut slot.warp, &mut self.blocks[slot.block].block, now)?;
+        let (timed, tally) = (&context.model.instructions[at], &mut context.tally.instructions[at]);
+        let [threads, threads_on] =
+            if step.active == u32::MAX { [32; 2] } else { [lanes, step.active].map(u32::count_ones) };
+        tally.executed += 1;
+        tally.threads += u64::from(threads);
+        tally.threads_on += u64::from(threads_on);
+        (slot.executed, slot.last_issue) = (slot.executed + 1, now);
+        *context.work += 1;
+
+        let scheduler = &mut self.schedulers[slot.scheduler];
+        let reuses = scheduler.last == index && scheduler.last_instruction + 1 == at;
+        (scheduler.last, scheduler.last_instruction, scheduler.greedy) = (index, at, !timed.yields);
+        scheduler.issue_port.take(now, context.model.costs.issue_ticks);
+        if timed.route != Route::Pipe {
+            return Ok((step.effect, self.enqueue(index, at, step.effect, now, context)));
+        }
+        scheduler.read_operands(now, timed.bank_reads[usize::from(reuses)]);
+        if timed.gate != Gate::Open {
+            let pipe = &mut scheduler.pipes[timed.gate as usize];
+            pipe.take(now, timed.ticks.into());
+            let free_at = pipe.free_at();
+            scheduler.close(timed.gate, now, free_at);
+        }
+        if timed.write_scoreboard != NO_SCOREBOARD {
+            let until = now + Cycle::from(timed.latency);
+            slot.pending
+                .hold(timed.write_scoreboard, Scoreboard { until, producer: at as u32, state: timed.scoreboard });
+        }
+        Ok((step.effect, Passage::default()))
+    }
+
+    /// Sends an instruction of variable latency through its queue to its unit.
+    fn enqueue(&mut self, index: usize, at: usize, effect: Effect, now: Cycle, context: &mut Context) -> Passage {
+        let timed = &context.model.instructions[at];
+        let passage = self.route(index, timed, effect, now, context);
+        let slot = &mut self.slots[index];
+        let scheduler = &mut self.schedulers[slot.scheduler];
+        let queue = match timed.gate {
+            Gate::Lg => &mut scheduler.lg,
+            Gate::Tex => &mut scheduler.tex,
+            _ => &mut scheduler.mio,
+        };
+        let room_at = queue.push(passage.start);
+        scheduler.close(timed.gate, now, room_at);
+        if context.model.costs.replays && passage.replays > 0 {
+            context.tally.schedulers[slot.scheduler].extra_issues += u64::from(passage.replays);
+            scheduler.stall_dispatch(now, now + 1 + Cycle::from(passage.replays));
+        }
+        let tally = &mut context.tally.instructions[at];
+        tally.transactions += u64::from(passage.transactions.0);
+        tally.ideal_transactions += u64::from(passage.transactions.1);
+        let held = |until| Scoreboard { until, producer: at as u32, state: timed.scoreboard };
+        slot.pending.hold(timed.write_scoreboard, held(passage.done));
+        slot.pending.hold(timed.read_scoreboard, held(passage.start + SOURCE_READ));
+        passage
+    }
+
+    #[inline(always)]
+    fn route(&mut self, index: usize, timed: &Timed, effect: Effect, now: Cycle, context: &mut Context) -> Passage {
+        let (slot, access) = (&mut self.slots[index], &context.executor.access);
+        let (ticks, latency) = (u64::from(timed.ticks), Cycle::from(timed.latency));
+        let from = |start: Cycle| Passage { start, end: start, done: start + latency, ..Passage::default() };
+        match timed.route {
+            Route::Pipe | Route::Xu => from(self.schedulers[slot.scheduler].xu.take(now, ticks)),
+            Route::SharedFp64 => from(self.fp64.take(now, ticks)),
+            Route::Constant if effect == Effect::Access => {
+                // Lanes with different addresses are served one after the other.
+                let addresses: u64 =
+                    access.runs.iter().map(|run| if run.broadcast { 1 } else { run.lanes.into() }).sum();
+                let start = self.adu.take(now, ticks * addresses);
+                let line = access.runs[0].address / u64::from(CONSTANT_LINE_BYTES);
+                let loaded = self.fetch.loaded_constant(line as usize % 1024, start, context.model.costs.fetch);
+                Passage { done: loaded.max(self.adu.free_at() + latency), ..from(start) }
+            }
+            Route::Constant | Route::Barrier => from(self.adu.take(now, ticks)),
+            Route::Fence => Passage { done: slot.pending.stores_taken.max(now) + latency, ..self.lsu.pass(timed, now) },
+            Route::Lsu if effect == Effect::Access => {
+                let block = self.blocks[slot.block].block.number;
+                let mut client = Client {
+                    side: self.index & 1,
+                    weight: self.plan.weight,
+                    block,
+                    traffic: &mut context.tally.traffic,
+                };
+                if access.space == Space::Shared {
+                    return self.lsu.shared(access, timed, now, &mut client);
+                }
+                let warp = self.index * u64::from(Slots::BITS) + index as u64;
+                let passage = self.lsu.global(access, timed, now, warp, &mut client, context.memory);
+                if timed.write_scoreboard == NO_SCOREBOARD {
+                    (slot.pending.stores_sent, slot.pending.stores_taken) = (passage.end, passage.done);
+                }
+                passage
+            }
+            Route::Lsu => self.lsu.pass(timed, now),
+        }
+    }
+
+    /// The warp has exited, or reached the barrier, where its arrival is counted in cycle `counted`.
+    fn stop(&mut self, index: usize, at: usize, effect: Effect, now: Cycle, counted: Cycle, context: &mut Context) {
+        let (slot, model) = (&mut self.slots[index], context.model);
+        let stall = now + Cycle::from(model.instructions[at].stall);
+        let resident = &mut self.blocks[slot.block];
+        self.seated &= !(1 << index);
+        if effect == Effect::Exit {
+            let resolved = stall + model.costs.converge;
+            let outstanding =
+                slot.pending.scoreboards.iter().map(|scoreboard| scoreboard.until).take(NO_SCOREBOARD.into());
+            let drained = (resolved + Cycle::from(model.card.drain_latency()))
+                .max(slot.pending.stores_sent)
+                .max(outstanding.max().unwrap_or(0));
+            let states = &mut context.tally.instructions[at].states;
+            states[WarpState::Wait] += stall - now - 1;
+            states[WarpState::BranchResolving] += resolved - stall;
+            states[WarpState::Drain] += drained - resolved;
+            self.leaving |= 1 << index;
+            self.wheel.sleep(index, drained);
+        } else {
+            resident.at_barrier |= 1 << index;
+            slot.pending.counted = stall;
+        }
+        resident.barrier_counted = resident.barrier_counted.max(counted).max(now + 1);
+        if resident.block.arrive(effect) {
+            let barrier = resident.barrier_counted;
+            for waiter in each_bit(std::mem::take(&mut resident.at_barrier)) {
+                let slot = &self.slots[waiter];
+                let hold = Hold { stall: slot.pending.counted, barrier, ..Hold::default() };
+                self.await_next(waiter, slot.last_issue + 1, hold, context);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn check_progress(&self, index: usize, at: usize, context: &Context) -> Result<(), Box<Diagnostic>> {
+        let slot = &self.slots[index];
+        if slot.executed > context.warp_limit && slot.warp.at() <= at {
+            return Err(endless_loop(
+                context.executor,
+                &slot.warp,
+                &self.blocks[slot.block].block,
+                at,
+                context.warp_limit,
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,200 @@
+//! An SM's load/store unit with its L1 cache, through which shared and global accesses pass in order.
+
+use warpscope_isa::Abi;
+
+use super::Cycle;
+use super::banks::{Coalescer, atomic_passes, bank_passes, most_lanes_on_a_bank, sector_count};
+use super::cache::{Cache, Piece, SECTOR_BYTES};
+use super::memory::{Client, MemorySystem};
+use super::model::{Model, Timed};
+use super::server::{TICKS, Unit, ticks};
+use crate::execute::{Access, Direction, Space};
+
+/// L1 looks up this many lines in a cycle.
+const TAGS_PER_CYCLE: u32 = 4;
+/// Registers take this many bytes of each lane in a cycle.
+const RETURN_BYTES: u32 = 8;
+/// Local memory lies beyond every buffer.
+const LOCAL_LINES: u64 = 1 << 50;
+
+/// How one instruction went through the unit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Passage {
+    /// When it leaves its queue.
+    pub start: Cycle,
+    /// When the unit is done with it, and its sources are free.
+    pub end: Cycle,
+    /// When its result can be used, or its store has been taken.
+    pub done: Cycle,
+    /// Sectors or wavefronts, and the fewest that could have done.
+    pub transactions: (u32, u32),
+    /// How often Kepler would issue it again.
+    pub replays: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Lsu {
+    pub unit: Unit,
+    l1: Cache,
+    fill: Unit,
+    outbound: Unit,
+    coalescer: Coalescer,
+    fill_sector_ticks: u64,
+    store_sector_ticks: u64,
+    store_backlog: Cycle,
+    caches_global: bool,
+    l1_latency: Cycle,
+    shared_latency: Cycle,
+}
+
+impl Lsu {
+    pub fn new(model: &Model) -> Self {
+        let card = &model.card;
+        let carved = if card.capability.carve_outs_kb().is_empty() { 0 } else { model.occupancy.shared_config_bytes };
+        let sector_ticks = |bytes: u32| ticks(SECTOR_BYTES as f64 / f64::from(bytes));
+        Self {
+            unit: Unit::default(),
+            l1: Cache::new((card.l1_kb() * 1024).saturating_sub(carved).into()),
+            fill: Unit::default(),
+            outbound: Unit::default(),
+            coalescer: Coalescer::default(),
+            fill_sector_ticks: sector_ticks(card.l1_fill_bytes()),
+            store_sector_ticks: sector_ticks(card.l1_store_bytes()),
+            store_backlog: card.store_backlog().into(),
+            caches_global: card.l1_caches_global(),
+            l1_latency: card.l1_latency().into(),
+            shared_latency: card.shared_latency().into(),
+        }
+    }
+
+    /// An instruction that touches no memory, such as a shuffle.
+    #[inline(always)]
+    pub fn pass(&mut self, timed: &Timed, now: Cycle) -> Passage {
+        let start = self.unit.take(now, timed.ticks.into());
+        Passage { start, end: start, done: start + Cycle::from(timed.latency), ..Passage::default() }
+    }
+
+    /// Takes the unit for some wavefronts; the result is there `latency` after the last.
+    #[inline(always)]
+    fn wavefronts(&mut self, count: u32, timed: &Timed, latency: Cycle, now: Cycle, client: &mut Client) -> Passage {
+        client.traffic.wavefronts += u64::from(count);
+        let start = self.unit.take(now, (u64::from(count) * TICKS).max(timed.ticks.into()));
+        let end = start + Cycle::from(count) - 1;
+        Passage { start, end, done: end + latency, ..Passage::default() }
+    }
+
+    #[inline(always)]
+    pub fn shared(&mut self, access: &Access, timed: &Timed, now: Cycle, client: &mut Client) -> Passage {
+        let (passes, ideal) = match access.direction {
+            Direction::Atomic => (most_lanes_on_a_bank(access), 1),
+            _ => bank_passes(access),
+        };
+        let least = access.bytes / RETURN_BYTES;
+        let (passes, ideal) = (passes.max(least), ideal.max(least));
+        let counts = &mut client.traffic.shared[usize::from(access.direction != Direction::Load)];
+        (counts.requests, counts.units, counts.excess) =
+            (counts.requests + 1, counts.units + u64::from(passes), counts.excess + u64::from(passes - ideal));
+        Passage {
+            transactions: (passes, ideal),
+            replays: passes - 1,
+            ..self.wavefronts(passes, timed, self.shared_latency, now, client)
+        }
+    }
+
+    /// `warp` tells this warp's local memory from every other's.
+    pub fn global(
+        &mut self,
+        access: &Access,
+        timed: &Timed,
+        now: Cycle,
+        warp: u64,
+        client: &mut Client,
+        memory: &mut MemorySystem,
+    ) -> Passage {
+        let is_local = access.space == Space::Local;
+        let passes = if is_local {
+            self.coalescer.local(access, LOCAL_LINES + warp * Abi::WINDOW_BYTES / 4);
+            self.coalescer.pieces.len() as u32
+        } else {
+            self.coalescer.global(access);
+            bank_passes(access).0.max((self.coalescer.pieces.len() as u32).div_ceil(TAGS_PER_CYCLE))
+        };
+        let (sectors, lines) = (self.coalescer.sectors(), self.coalescer.pieces.len());
+        let bytes = access.runs.iter().map(|run| u64::from(run.bytes(access.bytes))).sum::<u64>();
+        let counts = match access.direction {
+            _ if is_local => &mut client.traffic.local,
+            direction => &mut client.traffic.global[direction as usize],
+        };
+        (counts.requests, counts.units) = (counts.requests + 1, counts.units + sectors);
+        if !is_local && access.direction != Direction::Load {
+            client.traffic.bytes_written += u64::from(access.lanes() * access.bytes);
+        }
+
+        let mut passage = self.wavefronts(passes.max(access.bytes / RETURN_BYTES), timed, self.l1_latency, now, client);
+        passage.transactions = (sectors as u32, bytes.div_ceil(SECTOR_BYTES).min(sectors) as u32);
+        passage.replays = lines as u32 - 1;
+        for position in 0..lines {
+            let piece = self.coalescer.pieces[position];
+            let done = match access.direction {
+                Direction::Load => self.load(piece, is_local, passage.start, client, memory),
+                Direction::Store => {
+                    let line = self.l1.entry(piece.line);
+                    line.valid |= if self.caches_global || is_local { piece.whole } else { 0 };
+                    let sent = self.send(sector_count(piece.sectors), passage.start);
+                    self.stall_behind(memory.write(client, piece, sent))
+                }
+                Direction::Atomic => {
+                    let passes = atomic_passes(access, piece);
+                    let sent = self.send(passes.into(), passage.start);
+                    let (taken, done) = memory.update(client, piece, passes, sent);
+                    self.stall_behind(taken);
+                    done
+                }
+            };
+            passage.done = passage.done.max(done);
+        }
+        if access.direction != Direction::Load {
+            passage.end = passage.end.max(self.unit.free_at());
+        }
+        passage
+    }
+
+    #[inline(always)]
+    fn load(
+        &mut self,
+        piece: Piece,
+        is_local: bool,
+        now: Cycle,
+        client: &mut Client,
+        memory: &mut MemorySystem,
+    ) -> Cycle {
+        let line = self.l1.entry(piece.line);
+        let missing = if self.caches_global || is_local { piece.sectors & !line.valid } else { piece.sectors };
+        client.traffic.l1_sectors += sector_count(piece.sectors);
+        client.traffic.l1_hit_sectors += sector_count(piece.sectors & !missing);
+        let ready = line.ready_at(piece.sectors & !missing);
+        if missing == 0 {
+            return ready;
+        }
+        // The port that brings the sectors in is booked when they are asked for, and at least a cycle for each line.
+        let asked = self.fill.take(now, (sector_count(missing) * self.fill_sector_ticks).max(TICKS));
+        let arrival = memory.read(client, Piece { sectors: missing, ..piece }, asked);
+        line.expect(missing, now, arrival);
+        ready.max(arrival)
+    }
+
+    /// The unit waits for the port to L2.
+    #[inline(always)]
+    fn send(&mut self, sectors: u64, now: Cycle) -> Cycle {
+        let sent = self.outbound.take(now, sectors * self.store_sector_ticks);
+        self.unit.hold_until(sent);
+        sent
+    }
+
+    /// Stores need no answer, but only so many fit on the way to memory.
+    #[inline(always)]
+    fn stall_behind(&mut self, taken: Cycle) -> Cycle {
+        self.unit.hold_until(taken.saturating_sub(self.store_backlog));
+        taken
+    }
+}

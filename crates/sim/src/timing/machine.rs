@@ -1,0 +1,153 @@
+//! Some SMs, with the memory and the dispatcher that they share. Exact and sampled runs differ only in the schedule.
+
+use std::sync::Arc;
+
+use warpscope_model::{Counters, Diagnostic, Series, Window};
+
+use super::dispatch::Dispatcher;
+use super::memory::MemorySystem;
+use super::sm::{Context, Sm};
+use super::wheel::QUANTUM;
+use super::{Cycle, Model, Tally};
+use crate::execute::Executor;
+use crate::sharing::Others;
+
+/// Which blocks go to which SMs.
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    pub sms: Vec<TimedSm>,
+    /// The blocks to time, in order, where that is not all of them.
+    pub sample: Option<Arc<[u64]>>,
+    pub others: Option<Others>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct TimedSm {
+    /// How many of the card's SMs it stands for.
+    pub weight: f64,
+    /// The most blocks that it takes.
+    pub quota: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Machine {
+    pub executor: Executor,
+    model: Arc<Model>,
+    sms: Vec<Sm>,
+    memory: MemorySystem,
+    dispatcher: Dispatcher,
+    /// One for each SM of a sample; one for all where every SM stands for itself.
+    tallies: Vec<Tally>,
+    /// The start of the next quantum.
+    now: Cycle,
+    /// Warp instructions so far.
+    pub work: u64,
+    warp_limit: u64,
+}
+
+impl Machine {
+    pub fn new(model: Arc<Model>, executor: Executor, schedule: Schedule, warp_limit: u64) -> Self {
+        let blocks = executor.kernel.grid.count();
+        let tallies = vec![Tally::new(&model); if schedule.sample.is_some() { schedule.sms.len() } else { 1 }];
+        let mut dispatcher = Dispatcher::new(&model.card, schedule.sample, blocks);
+        let sm_share = schedule.sms.len() as f64 / schedule.sms.iter().map(|sm| sm.weight).sum::<f64>();
+        let pinned = executor.global.buffers().map(|buffer| buffer.pinned).collect();
+        let memory =
+            MemorySystem::new(&model.card, pinned, sm_share, dispatcher.count as f64 / blocks as f64, schedule.others);
+        let mut sms: Vec<_> = (0..).zip(schedule.sms).map(|(index, plan)| Sm::new(&model, index, plan)).collect();
+        for _ in 0..model.occupancy.blocks_per_sm {
+            for sm in sms.iter_mut().filter(|sm| sm.has_room(&model)) {
+                dispatcher.next().into_iter().for_each(|block| sm.expect_block(0, block, &model));
+            }
+        }
+        Self { executor, model, sms, memory, dispatcher, tallies, now: 0, work: 0, warp_limit }
+    }
+
+    /// Starts with the L2 that an earlier launch left.
+    pub fn inherit_cache(&mut self, earlier: &Self) {
+        self.memory.l2 = earlier.memory.l2.clone();
+        self.memory.l2.settle();
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.now == Cycle::MAX
+    }
+
+    pub fn now(&self) -> Cycle {
+        self.now
+    }
+
+    pub fn dispatched(&self) -> u64 {
+        self.dispatcher.dispatched
+    }
+
+    /// The blocks that each timed SM has been given.
+    pub fn given(&self) -> impl Iterator<Item = u64> {
+        self.sms.iter().map(|sm| sm.given)
+    }
+
+    /// Lets each SM in turn run the next quantum in which any has work.
+    pub fn run_quantum(&mut self) -> Result<(), Box<Diagnostic>> {
+        let (start, kernel) = (self.now, self.executor.kernel.clone());
+        self.memory.start_quantum(start);
+        let (mut next, count, last_tally) = (Cycle::MAX, self.sms.len(), self.tallies.len() - 1);
+        // The SM that goes first finds the shared resources emptiest, so that privilege goes round.
+        let first = (super::scramble(start) >> 32) as usize % count;
+        for index in (first..count).chain(0..first) {
+            let sm = &mut self.sms[index];
+            if sm.idle_until < start + QUANTUM {
+                let mut context = Context {
+                    model: &self.model,
+                    kernel: &kernel,
+                    executor: &mut self.executor,
+                    memory: &mut self.memory,
+                    dispatcher: &mut self.dispatcher,
+                    tally: &mut self.tallies[index.min(last_tally)],
+                    work: &mut self.work,
+                    warp_limit: self.warp_limit,
+                };
+                sm.run_quantum(start, &mut context)?;
+            }
+            next = next.min(sm.idle_until);
+        }
+        self.now = if next == Cycle::MAX { next } else { next - next % QUANTUM };
+        Ok(())
+    }
+
+    /// The cycle that the run has reached; at its end, the one in which the last warp left.
+    fn reached(&self) -> Cycle {
+        if self.is_finished() { self.sms.iter().map(|sm| sm.resident.since).max().unwrap_or(0) } else { self.now }
+    }
+
+    /// The counters so far, each SM counted by its weight. They have no launch overhead.
+    pub fn counters(&self) -> Counters {
+        let (mut counters, now) = (Tally::empty_counters(&self.model), self.reached());
+        for (tally, sm) in self.tallies.iter().zip(&self.sms) {
+            tally.add_to(&mut counters, sm.plan.weight, &self.model);
+        }
+        for sm in &self.sms {
+            let active = sm.resident.up_to(now).active_cycles as f64;
+            counters.sm_active_cycles += active * sm.plan.weight;
+            counters.busiest_sm_active_cycles = counters.busiest_sm_active_cycles.max(active);
+            for (total, scheduler) in counters.schedulers.iter_mut().zip(&sm.schedulers) {
+                let resident = scheduler.resident.up_to(now);
+                total.active_cycles += resident.active_cycles as f64 * sm.plan.weight;
+                total.warp_cycles += resident.warp_cycles as f64 * sm.plan.weight;
+            }
+        }
+        counters.eligible_histogram[0] = counters.total(|scheduler| scheduler.active_cycles - scheduler.issue_cycles);
+        counters.elapsed_cycles = if self.is_finished() { now.max(self.memory.idle_at()) } else { now } as f64;
+        counters
+    }
+
+    /// Records one SM from here on, and no other.
+    pub fn record(&mut self, window: Window) {
+        self.sms.iter_mut().for_each(|sm| sm.recorder = None);
+        let last = self.sms.len() - 1;
+        self.sms[last.min(window.sm as usize)].record(window);
+    }
+
+    pub fn series(&self) -> Option<Series> {
+        self.sms.iter().find_map(|sm| sm.series(self.reached()))
+    }
+}

@@ -1,0 +1,238 @@
+//! What all SMs share: L2, DRAM and the link to the host.
+
+use warpscope_gpu::Card;
+
+use super::banks::sector_count;
+use super::cache::{Cache, LINE_BYTES, Piece, SECTOR_BYTES};
+use super::server::Server;
+use super::tally::Traffic;
+use super::{Cycle, fraction, scramble};
+use crate::execute::locate;
+use crate::sharing::{Others, Supply};
+
+/// JEDEC's interval between refreshes, in ns, at the temperature of a working GPU.
+const REFRESH_INTERVAL_NS: f64 = 1950.0;
+/// Addresses change between the halves of a split L2 in pieces of this many lines.
+const PARTITION_LINES: u64 = 32;
+/// DRAM's load is averaged over about this many cycles.
+const LOAD_MEMORY: f64 = 512.0;
+/// Beyond this load, waits come from the backlog and no longer from chance.
+const MAX_RANDOM_LOAD: f64 = 0.8;
+
+/// A split L2 keeps a copy of what an SM reads from the far half, so it holds less.
+pub fn effective_l2_bytes(card: &Card) -> u64 {
+    let bytes = u64::from(card.l2_kb()) * 1024;
+    if card.l2_far_latency() > 0 { bytes * 2 / 3 } else { bytes }
+}
+
+/// The SM that makes a request.
+pub struct Client<'a> {
+    /// The half of L2 that it is attached to.
+    pub side: u64,
+    /// How many SMs it stands for.
+    pub weight: f64,
+    pub block: u64,
+    pub traffic: &'a mut Traffic,
+}
+
+#[derive(Clone, Debug)]
+pub struct MemorySystem {
+    pub l2: Cache,
+    /// Once L2 has taken in this many lines it is full, and every sector that is written pushes one out to DRAM.
+    full_after: u64,
+    /// In a sampled run: the blocks that are not timed.
+    pub others: Option<Others>,
+    pinned: Vec<bool>,
+    quantum: Cycle,
+    crossbar: Server,
+    slices: Vec<Server>,
+    dram: Server,
+    host_reads: Server,
+    host_writes: Server,
+    /// Cycles of work given to DRAM, fading with time.
+    recent_dram_work: f64,
+    /// The mean wait for a bank at the present load.
+    bank_wait: f64,
+    figures: Figures,
+}
+
+/// In cycles; those of a sector are the time for which it takes the resource.
+#[derive(Clone, Copy, Debug)]
+struct Figures {
+    l2_latency: Cycle,
+    far_latency: Cycle,
+    dram_latency: Cycle,
+    host_latency: Cycle,
+    l2_sector: f64,
+    dram_sector: f64,
+    host_sector: f64,
+    atomic: f64,
+    refresh: f64,
+    refresh_interval: f64,
+    conflict: f64,
+    burst_sectors: u32,
+}
+
+impl MemorySystem {
+    /// `sm_share` of the SMs and `block_share` of the blocks are timed.
+    pub fn new(card: &Card, pinned: Vec<bool>, sm_share: f64, block_share: f64, others: Option<Others>) -> Self {
+        let sector_cycles = |gbps| SECTOR_BYTES as f64 / card.bytes_per_cycle(gbps);
+        let (refresh, refresh_interval) =
+            (card.cycles_from_ns(card.dram_refresh_ns()), card.cycles_from_ns(REFRESH_INTERVAL_NS));
+        let mean_extra = f64::from(card.l2_far_latency()) / 2.0 + refresh * refresh / refresh_interval / 2.0;
+        let l2_bytes = effective_l2_bytes(card) as f64;
+        Self {
+            l2: Cache::new((l2_bytes * sm_share) as u64),
+            full_after: (l2_bytes * block_share) as u64 / LINE_BYTES,
+            others,
+            pinned,
+            quantum: 0,
+            crossbar: Server::default(),
+            slices: vec![Server::default(); card.l2_slices() as usize],
+            dram: Server::default(),
+            host_reads: Server::default(),
+            host_writes: Server::default(),
+            recent_dram_work: 0.0,
+            bank_wait: 0.0,
+            figures: Figures {
+                l2_latency: card.l2_latency().into(),
+                far_latency: card.l2_far_latency().into(),
+                dram_latency: (f64::from(card.dram_latency()) - mean_extra).max(1.0) as Cycle,
+                host_latency: card.cycles_from_ns(card.pcie_latency_ns()) as Cycle,
+                l2_sector: sector_cycles(card.l2_gbps()),
+                dram_sector: sector_cycles(card.dram_gbps() * card.dram_efficiency()),
+                host_sector: sector_cycles(card.pcie_gbps()),
+                atomic: card.atomic_cycles(),
+                refresh,
+                refresh_interval,
+                conflict: card.cycles_from_ns(card.dram_conflict_ns()),
+                burst_sectors: (card.dram_burst() / SECTOR_BYTES as u32).next_power_of_two(),
+            },
+        }
+    }
+
+    pub fn start_quantum(&mut self, start: Cycle) {
+        self.recent_dram_work *= libm::exp(-((start - self.quantum) as f64) / LOAD_MEMORY);
+        let load = (self.recent_dram_work / LOAD_MEMORY).min(MAX_RANDOM_LOAD);
+        self.bank_wait = self.figures.conflict * load / (1.0 - load);
+        self.quantum = start;
+    }
+
+    /// When the last store or atomic has been taken.
+    pub fn idle_at(&self) -> Cycle {
+        self.slices.iter().chain([&self.crossbar, &self.host_writes]).map(Server::idle_at).max().unwrap_or(0)
+    }
+
+    /// When sectors that leave an SM `now` can be used there.
+    #[inline]
+    pub fn read(&mut self, client: &mut Client, piece: Piece, now: Cycle) -> Cycle {
+        let start = self.cross(client, sector_count(piece.sectors), now);
+        if self.is_pinned(piece.line) {
+            client.traffic.pcie_sectors += sector_count(piece.sectors);
+            let cycles = sector_count(piece.sectors) as f64 * self.figures.host_sector * client.weight;
+            return self.host_reads.serve(self.quantum, start, cycles) + self.figures.host_latency;
+        }
+        let mut line = *self.l2.entry(piece.line);
+        let is_far = scramble(piece.line / PARTITION_LINES) >> 40 & 1 != client.side;
+        let missing = piece.sectors & !line.valid;
+        let mut ready = (start + self.figures.l2_latency).max(line.ready_at(piece.sectors));
+        let mut detour = is_far && piece.sectors & !line.copied != 0;
+        client.traffic.l2_hit_sectors += sector_count(piece.sectors & line.valid);
+        if missing != 0 {
+            let fetched = self.bursts(missing) & !line.valid;
+            let supply = self
+                .others
+                .as_mut()
+                .map_or(Supply::Nobody, |others| others.supply(piece.line, fetched, client.block, now));
+            let arrival = match supply {
+                Supply::Nobody => {
+                    client.traffic.dram_read_sectors += sector_count(fetched);
+                    let start = self.use_dram(client, sector_count(fetched), start);
+                    start + self.dram_latency(piece.line, start)
+                }
+                Supply::Ahead(lead) => {
+                    client.traffic.l2_hit_sectors += sector_count(missing);
+                    detour &= lead < self.figures.dram_latency;
+                    let start = self.use_dram(client, 0, start);
+                    (start + self.dram_latency(piece.line, start)).saturating_sub(lead)
+                }
+            };
+            line.expect(fetched, now, arrival);
+            ready = ready.max(arrival);
+        }
+        line.copied |= if is_far { self.bursts(piece.sectors) } else { 0 };
+        *self.l2.entry(piece.line) = line;
+        ready + if detour { self.figures.far_latency } else { 0 }
+    }
+
+    /// When memory takes sectors that leave an SM `now`.
+    #[inline]
+    pub fn write(&mut self, client: &mut Client, piece: Piece, now: Cycle) -> Cycle {
+        let start = self.cross(client, sector_count(piece.sectors), now);
+        if self.is_pinned(piece.line) {
+            client.traffic.pcie_sectors += sector_count(piece.sectors);
+            let cycles = sector_count(piece.sectors) as f64 * self.figures.host_sector * client.weight;
+            return self.host_writes.serve(self.quantum, start, cycles);
+        }
+        client.traffic.l2_hit_sectors += sector_count(piece.sectors);
+        let is_full = self.l2.allocations > self.full_after;
+        let line = self.l2.entry(piece.line);
+        let (dirtied, partial) = (piece.sectors & !line.dirty, piece.sectors & !piece.whole & !line.valid);
+        (line.valid, line.dirty) = (line.valid | piece.sectors, line.dirty | piece.sectors);
+        if !is_full || dirtied == 0 || self.others.as_mut().is_some_and(|others| others.also_write(piece.line)) {
+            return start;
+        }
+        // A sector that is only partly written has to be read before it can go out.
+        client.traffic.dram_read_sectors += sector_count(partial);
+        client.traffic.dram_write_sectors += sector_count(dirtied);
+        self.use_dram(client, sector_count(dirtied) + sector_count(partial), start)
+    }
+
+    /// When an atomic is taken, and when its result is back. Its slice does `passes` updates one after the other.
+    pub fn update(&mut self, client: &mut Client, piece: Piece, passes: u32, now: Cycle) -> (Cycle, Cycle) {
+        let ready = self.read(client, piece, now);
+        let contended = self.others.as_ref().is_none_or(|others| others.contend_for(piece.line));
+        let cycles = f64::from(passes) * self.figures.atomic * if contended { client.weight } else { 1.0 };
+        let slice = (scramble(piece.line) >> 32) as usize % self.slices.len();
+        let start = self.slices[slice].serve(self.quantum, now, cycles);
+        (start, ready.max(start + self.figures.l2_latency))
+    }
+
+    #[inline(always)]
+    fn cross(&mut self, client: &mut Client, sectors: u64, now: Cycle) -> Cycle {
+        client.traffic.l2_sectors += sectors;
+        self.crossbar.serve(self.quantum, now, sectors as f64 * self.figures.l2_sector * client.weight)
+    }
+
+    #[inline(always)]
+    fn use_dram(&mut self, client: &Client, sectors: u64, now: Cycle) -> Cycle {
+        let cycles = sectors as f64 * self.figures.dram_sector * client.weight;
+        self.recent_dram_work += cycles;
+        self.dram.serve(self.quantum, now, cycles)
+    }
+
+    /// An access may meet a refresh, or find its bank busy with another row.
+    fn dram_latency(&self, line: u64, now: Cycle) -> Cycle {
+        let Figures { dram_latency, refresh, refresh_interval, .. } = self.figures;
+        let luck = scramble(line ^ now << 40);
+        let refreshing = (refresh - fraction(luck) * refresh_interval).max(0.0);
+        // The square of a uniform draw, with the same mean, stands in for an exponential wait.
+        let conflict = 3.0 * self.bank_wait * fraction(luck << 24) * fraction(luck << 24);
+        dram_latency + (refreshing + conflict) as i64 as Cycle
+    }
+
+    /// The sectors that come along when DRAM reads these.
+    #[inline(always)]
+    fn bursts(&self, sectors: u8) -> u8 {
+        match self.figures.burst_sectors {
+            1 => sectors,
+            2 => sectors | (sectors & 0b0101) << 1 | (sectors & 0b1010) >> 1,
+            _ => 0b1111,
+        }
+    }
+
+    #[inline(always)]
+    fn is_pinned(&self, line: u64) -> bool {
+        self.pinned.get(locate(line * LINE_BYTES).0) == Some(&true)
+    }
+}

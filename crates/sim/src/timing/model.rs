@@ -1,0 +1,232 @@
+//! What the card makes of each instruction, worked out once before a run.
+
+use std::collections::BTreeMap;
+
+use warpscope_gpu::{Capability, Card, Occupancy, WARP_SIZE};
+use warpscope_isa::{Class, Control, File, Instruction, Opcode, Operand, Value};
+use warpscope_model::{Pipe, WarpState};
+
+use super::server::{TICKS, ticks};
+use crate::Launch;
+
+pub const INSTRUCTION_LINE_BYTES: u32 = 128;
+pub const CONSTANT_LINE_BYTES: u32 = 64;
+/// Where an instruction sets no scoreboard, it sets this spare one, which none awaits.
+pub const NO_SCOREBOARD: u8 = Control::SCOREBOARDS as u8;
+
+/// What must have room for an instruction to issue: one of its scheduler's pipes, or a queue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gate {
+    Open,
+    Alu,
+    Fma,
+    /// The half of a doubled FMA pipe that can also multiply integers.
+    FmaHeavy,
+    Fp16,
+    Fp64,
+    Uniform,
+    Mio,
+    Lg,
+    Tex,
+}
+
+impl Gate {
+    /// Room for them all, as a power of two, so that an index needs no check.
+    pub const COUNT: usize = 16;
+
+    pub fn stall(self) -> WarpState {
+        match self {
+            Self::Mio => WarpState::MioThrottle,
+            Self::Lg => WarpState::LgThrottle,
+            Self::Tex => WarpState::TexThrottle,
+            _ => WarpState::MathPipeThrottle,
+        }
+    }
+}
+
+/// Where an instruction goes once it has issued.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// Straight into the pipe behind its gate.
+    Pipe,
+    Xu,
+    /// The one FP64 unit of an SM that has no more.
+    SharedFp64,
+    Lsu,
+    Constant,
+    Barrier,
+    Fence,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Timed {
+    pub gate: Gate,
+    pub route: Route,
+    pub pipe: Option<Pipe>,
+    /// For how many ticks it takes its pipe or unit.
+    pub ticks: u32,
+    pub latency: u32,
+    pub stall: u8,
+    pub yields: bool,
+    /// Whether the next instruction may issue in the same cycle.
+    pub pairs: bool,
+    pub wait_mask: u8,
+    pub write_scoreboard: u8,
+    pub read_scoreboard: u8,
+    /// What a wait for its result is called.
+    pub scoreboard: WarpState,
+    /// Whether it goes through the branch unit even when it does not jump.
+    pub converges: bool,
+    /// Reads from each register bank: without the reuse cache, and with what the instruction before left in it.
+    pub bank_reads: [[u8; 4]; 2],
+    pub line: u32,
+    pub starts_line: bool,
+    /// The line of the constant cache that it needs before it can issue, numbered in order of appearance.
+    pub constant_line: Option<u16>,
+}
+
+#[derive(Debug)]
+pub struct Model {
+    pub card: Card,
+    pub occupancy: Occupancy,
+    /// One for each instruction, and one for a warp that runs off the end.
+    pub instructions: Vec<Timed>,
+    pub constant_lines: usize,
+    pub costs: Costs,
+}
+
+/// The figures of the card that the inner loop reads.
+#[derive(Clone, Copy, Debug)]
+pub struct Costs {
+    pub issue_ticks: u64,
+    pub issue_pool: u32,
+    pub policy: warpscope_gpu::Policy,
+    pub replays: bool,
+    pub branch: u64,
+    pub refetch: u64,
+    pub converge: u64,
+    pub fetch: u64,
+}
+
+impl Model {
+    pub fn new(launch: &Launch) -> Self {
+        let (card, code) = (&launch.card, &launch.program.instructions);
+        let mut constant_lines = BTreeMap::new();
+        let end = Instruction::new(Opcode::NOP, &[], Vec::new());
+        let previous = [&end].into_iter().chain(code);
+        let timed = |(instruction, previous)| Timed::new(instruction, previous, card, &mut constant_lines);
+        Self {
+            instructions: code.iter().chain([&end]).zip(previous).map(timed).collect(),
+            constant_lines: constant_lines.len(),
+            occupancy: launch.occupancy(),
+            costs: Costs {
+                issue_ticks: ticks(1.0 / card.issue_rate()),
+                issue_pool: card.issue_pool(),
+                policy: card.policy(),
+                replays: card.replays(),
+                branch: card.branch_latency().into(),
+                refetch: card.refetch_latency().into(),
+                converge: card.converge_latency().into(),
+                fetch: card.fetch_latency().into(),
+            },
+            card: card.clone(),
+        }
+    }
+}
+
+impl Timed {
+    fn new(
+        instruction: &Instruction,
+        previous: &Instruction,
+        card: &Card,
+        lines: &mut BTreeMap<(u8, i32), u16>,
+    ) -> Self {
+        let (class, control) = (instruction.class(), instruction.control);
+        let timing = class.timing(card);
+        let (gate, route) = match (class, timing.pipe) {
+            (Class::Global, _) => (Gate::Lg, Route::Lsu),
+            (Class::Fence, _) => (Gate::Mio, Route::Fence),
+            (Class::Barrier, _) => (Gate::Mio, Route::Barrier),
+            (Class::Constant, _) => (Gate::Mio, Route::Constant),
+            (Class::Imad | Class::WideImad, _) if card.fp32_rate() > card.imad_rate() => (Gate::FmaHeavy, Route::Pipe),
+            (_, Some(Pipe::Lsu)) => (Gate::Mio, Route::Lsu),
+            (_, Some(Pipe::Xu)) => (Gate::Mio, Route::Xu),
+            (_, Some(Pipe::Fp64)) if !timing.fixed => (Gate::Tex, Route::SharedFp64),
+            (_, Some(Pipe::Fp64)) => (Gate::Fp64, Route::Pipe),
+            (_, Some(Pipe::Alu)) => (Gate::Alu, Route::Pipe),
+            (_, Some(Pipe::Fma)) => (Gate::Fma, Route::Pipe),
+            (_, Some(Pipe::Fp16)) => (Gate::Fp16, Route::Pipe),
+            (_, Some(Pipe::Uniform)) => (Gate::Uniform, Route::Pipe),
+            (_, Some(Pipe::Adu | Pipe::Cbu) | None) => (Gate::Open, Route::Pipe),
+        };
+        let whole_ticks = u64::from(timing.interval) * TICKS;
+        let ticks = match route {
+            // Kepler's schedulers share more cores than they have issue slots, so the interval is no whole number.
+            Route::Pipe if gate == Gate::Fma && card.fp32_rate() > WARP_SIZE * card.schedulers() => {
+                let rate = if class == Class::Fp32 { card.fp32_rate() } else { card.alu_rate() };
+                ticks(f64::from(WARP_SIZE * card.schedulers()) / f64::from(rate))
+            }
+            Route::Pipe | Route::Xu => whole_ticks,
+            _ => whole_ticks / u64::from(card.schedulers()),
+        };
+        let constant = instruction.sources().iter().find_map(|operand| match operand.value {
+            Value::Constant { bank, offset, .. } if route != Route::Constant => {
+                Some((bank, offset / CONSTANT_LINE_BYTES as i32))
+            }
+            _ => None,
+        });
+        let next_line = lines.len() as u16;
+        let line = instruction.address / INSTRUCTION_LINE_BYTES;
+        let banks = if route == Route::Pipe { card.register_banks() } else { 0 };
+        Self {
+            gate,
+            route,
+            pipe: timing.pipe,
+            ticks: ticks as u32,
+            latency: timing.latency,
+            stall: stall_cycles(control, card),
+            yields: control.yields,
+            pairs: control.stall == 0 && card.dual_issue(),
+            wait_mask: control.wait_mask,
+            write_scoreboard: control.write_scoreboard.unwrap_or(NO_SCOREBOARD),
+            read_scoreboard: control.read_scoreboard.unwrap_or(NO_SCOREBOARD),
+            scoreboard: match class {
+                Class::Global => WarpState::LongScoreboard,
+                _ => WarpState::ShortScoreboard,
+            },
+            converges: matches!(instruction.opcode, Opcode::BSYNC | Opcode::SYNC | Opcode::BRK | Opcode::RET),
+            bank_reads: [None, Some(previous)].map(|previous| bank_reads(instruction, previous, banks)),
+            line,
+            starts_line: line != previous.address / INSTRUCTION_LINE_BYTES,
+            constant_line: constant.map(|key| *lines.entry(key).or_insert(next_line)),
+        }
+    }
+}
+
+/// From sm_70 on, a count of 0 with a yield is the code for this long a stall.
+const LONG_STALL: u8 = 45;
+
+fn stall_cycles(control: Control, card: &Card) -> u8 {
+    match control.stall {
+        0 if control.yields && card.capability >= Capability::VOLTA => LONG_STALL,
+        stall => stall.max(1),
+    }
+}
+
+fn bank_reads(instruction: &Instruction, previous: Option<&Instruction>, banks: u32) -> [u8; 4] {
+    fn values(instruction: &Instruction) -> impl Iterator<Item = &Operand> {
+        instruction.sources().iter().filter(|operand| !operand.is_predicate())
+    }
+    let mut reads = [0; 4];
+    for (position, operand) in values(instruction).enumerate().filter(|_| banks > 0) {
+        let cached = previous.and_then(|previous| values(previous).nth(position));
+        let reused = cached.is_some_and(|cached| cached.reuse && cached.value == operand.value);
+        let repeated = values(instruction).take(position).any(|earlier| earlier.value == operand.value);
+        if let Some(register) =
+            operand.register().filter(|register| register.file == File::General && !reused && !repeated)
+        {
+            register.each().for_each(|single| reads[(single.index % banks) as usize] += 1);
+        }
+    }
+    reads
+}

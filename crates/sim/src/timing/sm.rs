@@ -1,0 +1,247 @@
+//! A streaming multiprocessor: its clock, and the coming and going of its blocks and warps.
+
+use std::collections::VecDeque;
+
+use warpscope_model::{Diagnostic, Series, Window};
+
+use super::dispatch::Dispatcher;
+use super::fetch::Fetch;
+use super::lsu::Lsu;
+use super::memory::MemorySystem;
+use super::model::{Gate, Model};
+use super::recorder::Recorder;
+use super::scheduler::{Residency, Scheduler};
+use super::server::Unit;
+use super::tally::Tally;
+use super::waits::{Hold, Pending};
+use super::wheel::{QUANTUM, Wheel};
+use super::{Cycle, Slots, TimedSm};
+use crate::execute::{Block, Executor, Kernel, Warp, each_bit};
+
+/// What an SM works with during a quantum, but does not own.
+pub struct Context<'a> {
+    pub model: &'a Model,
+    pub kernel: &'a Kernel,
+    pub executor: &'a mut Executor,
+    pub memory: &'a mut MemorySystem,
+    pub dispatcher: &'a mut Dispatcher,
+    pub tally: &'a mut Tally,
+    /// Warp instructions so far, in the whole machine.
+    pub work: &'a mut u64,
+    pub warp_limit: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Slot {
+    pub warp: Warp,
+    pub scheduler: usize,
+    /// Its block's place in [`Sm::blocks`].
+    pub block: usize,
+    pub pending: Pending,
+    pub executed: u64,
+    pub last_issue: Cycle,
+}
+
+#[derive(Clone, Debug)]
+pub struct Resident {
+    pub block: Block,
+    /// The slots of its warps that have not left, and of those that wait at its barrier.
+    pub slots: Slots,
+    pub at_barrier: Slots,
+    /// When the latest arrival at the barrier was counted.
+    pub barrier_counted: Cycle,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sm {
+    pub index: u64,
+    pub plan: TimedSm,
+    pub slots: Vec<Slot>,
+    pub blocks: Vec<Resident>,
+    /// The slots of each resident block, oldest first.
+    pub seniority: Vec<Slots>,
+    pub schedulers: Vec<Scheduler>,
+    pub wheel: Wheel,
+    /// Warps that wait for nothing of their own, and so compete for issue.
+    pub ready: Slots,
+    /// The warps whose next instruction needs each gate.
+    pub wanting: [Slots; Gate::COUNT],
+    /// Warps that have exited, and leave when they wake.
+    pub leaving: Slots,
+    /// Where only a pool of warps competes: those in it, and those that are ready but for a seat.
+    pub seated: Slots,
+    pub unseated: Slots,
+    pub fetch: Fetch,
+    pub lsu: Lsu,
+    pub adu: Unit,
+    pub fp64: Unit,
+    pub recorder: Option<Box<Recorder>>,
+    pub resident: Residency,
+    /// Blocks that it has been given so far.
+    pub given: u64,
+    /// Blocks on their way here, and when they start.
+    arrivals: VecDeque<(Cycle, u64)>,
+    next_block_start: Cycle,
+    occupied: Slots,
+    next_scheduler: usize,
+    /// Nothing happens here before this cycle.
+    pub idle_until: Cycle,
+}
+
+impl Sm {
+    pub fn new(model: &Model, index: u64, plan: TimedSm) -> Self {
+        let (card, schedulers) = (&model.card, model.card.schedulers());
+        Self {
+            index,
+            plan,
+            slots: (0..card.warp_slots())
+                .map(|slot| Slot { scheduler: (slot % schedulers) as usize, ..Slot::default() })
+                .collect(),
+            blocks: Vec::new(),
+            seniority: Vec::new(),
+            schedulers: (0..schedulers).map(|index| Scheduler::new(model, index)).collect(),
+            wheel: Wheel::default(),
+            ready: 0,
+            wanting: [0; _],
+            leaving: 0,
+            seated: 0,
+            unseated: 0,
+            fetch: Fetch::new(model),
+            lsu: Lsu::new(model),
+            adu: Unit::default(),
+            fp64: Unit::default(),
+            recorder: None,
+            resident: Residency::default(),
+            given: 0,
+            arrivals: VecDeque::new(),
+            next_block_start: 0,
+            occupied: 0,
+            next_scheduler: 0,
+            idle_until: Cycle::MAX,
+        }
+    }
+
+    /// Runs the cycles of the quantum that begins at `start`, skipping those in which nothing happens.
+    pub fn run_quantum(&mut self, start: Cycle, context: &mut Context) -> Result<(), Box<Diagnostic>> {
+        let end = start + QUANTUM;
+        self.wheel.start_quantum(end);
+        let mut now = self.idle_until.max(start);
+        while now < end {
+            while self.next_arrival() <= now {
+                self.start_block(now, context);
+            }
+            let woken = self.wheel.wake(now);
+            if woken & self.leaving != 0 {
+                self.retire(woken & self.leaving, now, context);
+            }
+            self.admit(woken & self.occupied, now, context);
+            let mut next = Cycle::MAX;
+            for index in 0..self.schedulers.len() {
+                let scheduler = &mut self.schedulers[index];
+                let ready = self.ready & scheduler.slots;
+                let eligible = if ready == 0 { 0 } else { scheduler.eligible(now, ready, &self.wanting, &mut next) };
+                if eligible != 0 {
+                    self.issue(index, eligible, now, context)?;
+                    next = now + 1;
+                }
+            }
+            now = next.min(self.wheel.next()).min(self.next_arrival());
+        }
+        self.idle_until = now;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn next_arrival(&self) -> Cycle {
+        self.arrivals.front().map_or(Cycle::MAX, |&(start, _)| start)
+    }
+
+    pub fn has_room(&self, model: &Model) -> bool {
+        let blocks = self.seniority.len() + self.arrivals.len();
+        self.given < self.plan.quota && blocks < model.occupancy.blocks_per_sm as usize
+    }
+
+    pub fn expect_block(&mut self, earliest: Cycle, number: u64, model: &Model) {
+        let start = earliest.max(self.next_block_start);
+        self.next_block_start = start + Cycle::from(model.card.block_interval());
+        self.arrivals.push_back((start, number));
+        self.idle_until = self.idle_until.min(start);
+        self.given += 1;
+    }
+
+    fn start_block(&mut self, now: Cycle, context: &mut Context) {
+        let Some((_, number)) = self.arrivals.pop_front() else { return };
+        let resident =
+            Resident { block: Block::new(context.kernel, number), slots: 0, at_barrier: 0, barrier_counted: 0 };
+        let place = self.blocks.iter().position(|other| other.slots == 0).unwrap_or(self.blocks.len());
+        self.blocks.splice(place..self.blocks.len().min(place + 1), [resident]);
+        let warps = context.kernel.warps_per_block();
+        for warp in 0..warps {
+            let index = self.free_slot();
+            let slot = &mut self.slots[index];
+            slot.warp.restart(context.kernel, warp);
+            (slot.block, slot.pending, slot.executed, slot.last_issue) = (place, Pending::default(), 0, 0);
+            self.blocks[place].slots |= 1 << index;
+            self.count_resident(index, now, 1);
+            let scheduler = &mut self.schedulers[self.slots[index].scheduler];
+            let started = scheduler.next_warp_start.max(now) + Cycle::from(context.model.card.warp_interval());
+            scheduler.next_warp_start = started;
+            self.await_next(index, now, Hold { fetched: started, jumped: true, ..Hold::default() }, context);
+        }
+        // So that warp 0 of every block does not land on the same scheduler.
+        self.next_scheduler += usize::from((warps as usize).is_multiple_of(self.schedulers.len()));
+        self.seniority.push(self.blocks[place].slots);
+        context.tally.warps += u64::from(warps);
+    }
+
+    /// A slot of the next scheduler in turn that has one.
+    fn free_slot(&mut self) -> usize {
+        loop {
+            let free = self.schedulers[self.next_scheduler % self.schedulers.len()].slots & !self.occupied;
+            self.next_scheduler += 1;
+            if free != 0 {
+                self.occupied |= 1 << free.trailing_zeros();
+                return free.trailing_zeros() as usize;
+            }
+        }
+    }
+
+    fn retire(&mut self, slots: Slots, now: Cycle, context: &mut Context) {
+        (self.leaving, self.occupied) = (self.leaving & !slots, self.occupied & !slots);
+        for index in each_bit(slots) {
+            self.blocks[self.slots[index].block].slots &= !(1 << index);
+            self.count_resident(index, now, -1);
+        }
+        self.seniority.retain_mut(|block| {
+            *block &= !slots;
+            *block != 0
+        });
+        while self.has_room(context.model)
+            && let Some((start, number)) = context.dispatcher.refill(now - now % QUANTUM, now, self.plan.weight)
+        {
+            self.expect_block(start.max(now + 1), number, context.model);
+        }
+    }
+
+    fn count_resident(&mut self, slot: usize, now: Cycle, change: i64) {
+        let index = self.slots[slot].scheduler;
+        let resident = &mut self.schedulers[index].resident;
+        if let Some(recorder) = &mut self.recorder {
+            recorder.residency(index, resident.warps, resident.since, now);
+        }
+        resident.change(now, change);
+        self.resident.change(now, change);
+    }
+
+    pub fn record(&mut self, window: Window) {
+        self.recorder = Some(Box::new(Recorder::new(window, self.schedulers.len())));
+    }
+
+    pub fn series(&self, reached: Cycle) -> Option<Series> {
+        let mut recorder = (**self.recorder.as_ref()?).clone();
+        for (index, Scheduler { resident, .. }) in self.schedulers.iter().enumerate() {
+            recorder.residency(index, resident.warps, resident.since, reached);
+        }
+        Some(recorder.series(reached))
+    }
+}
