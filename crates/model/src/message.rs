@@ -10,8 +10,6 @@ pub enum Request {
     Run { id: u32, scenario: Box<Scenario> },
     /// Replays part of the last run that gave a report. It ends an earlier zoom, but no run.
     Zoom { id: u32, window: Window },
-    /// Reads a scenario file.
-    Open { id: u32, text: String },
     /// Ends whatever is under way, without a reply.
     Cancel,
 }
@@ -32,10 +30,6 @@ pub enum Reply {
     Series {
         id: u32,
         series: Series,
-    },
-    Opened {
-        id: u32,
-        scenario: Box<Scenario>,
     },
     Failed {
         id: u32,
