@@ -275,7 +275,7 @@ fn short_multiply_add(instruction: &Instruction) -> Option<Choice> {
         let (a_shift, b_shift) = (op.mode[0] & 0xff, op.mode[0] >> 8);
         let [psl, mrg, cbcc, chi, clo] = from_fn(|position| op.mode[1] >> position & 1);
         op.map(lanes, |[a, b, c]| {
-            let product = (a >> a_shift & 0xffff) * (b >> b_shift & 0xffff) << (16 * psl);
+            let product = ((a >> a_shift & 0xffff) * (b >> b_shift & 0xffff)) << (16 * psl);
             let addend = (c >> (16 * chi) & u32::MAX >> (16 * clo)).wrapping_add(b << 16 & cbcc.wrapping_neg());
             product.wrapping_add(addend) & u32::MAX >> (16 * mrg) | b << 16 & mrg.wrapping_neg()
         });
