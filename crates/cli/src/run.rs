@@ -1,0 +1,62 @@
+use clap::{Args, ValueEnum};
+use warpscope::{Failure, Progress, Report, Scenario, Simulation, format};
+
+use crate::error::Error;
+use crate::input::Input;
+use crate::output::{ProgressLine, print};
+
+/// Warp instructions between two updates of the progress line.
+const SLICE: u64 = 1 << 19;
+
+#[derive(Args)]
+pub struct Run {
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    input: Input,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum Format {
+    /// Laid out like Nsight Compute's
+    #[default]
+    Text,
+    /// Every metric in base units, with advice, and the buffers if every block ran
+    Json,
+    /// The columns of `ncu --csv`
+    Csv,
+    /// By nvprof's names, per SM
+    Nvprof,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<(), Error> {
+        let (scenario, source) = self.input.read()?;
+        let report = match self.simulate(&scenario) {
+            Ok(report) => report,
+            Err(failure) => {
+                if self.format == Format::Json {
+                    print(&format::json_failure(&failure))?;
+                }
+                return Err(Error::Fault(failure.diagnostics, source));
+            }
+        };
+        source.explain(&report.diagnostics);
+        print(&match self.format {
+            Format::Text => format::text(&report),
+            Format::Json => format::json(&report),
+            Format::Csv => format::csv(&report),
+            Format::Nvprof => format::nvprof(&report),
+        })
+    }
+
+    fn simulate(&self, scenario: &Scenario) -> Result<Report, Failure> {
+        let mut simulation = Simulation::start(scenario)?;
+        self.input.check_names(simulation.setup())?;
+        let mut progress = ProgressLine::new();
+        while let Progress::Running(done) = simulation.advance(SLICE)? {
+            progress.show(done);
+        }
+        if self.format == Format::Json { simulation.report_with_buffers() } else { Ok(simulation.report()) }
+    }
+}
