@@ -74,7 +74,8 @@ fn binary(operator: &'static str, left: Node, right: Node) -> Node {
 
 impl Parser<'_> {
     fn eat(&mut self, token: &str) -> Option<()> {
-        self.0 = self.0.trim_start().strip_prefix(token)?;
+        self.0 = self.0.trim_start();
+        self.0 = self.0.strip_prefix(token)?;
         Some(())
     }
 
