@@ -1,6 +1,6 @@
 //! The commands that need a card and no kernel.
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use serde_json::{Value, json};
 use warpscope::format::Align::{Left, Right};
 use warpscope::format::table;
@@ -9,23 +9,7 @@ use warpscope::{Diagnostic, Dim3, Scenario, validation, words};
 
 use crate::error::Error;
 use crate::input::CardFlags;
-use crate::output::print;
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-}
-
-impl Format {
-    fn print(self, text: &str, json: &Value) -> Result<(), Error> {
-        match self {
-            Self::Text => print(text),
-            Self::Json => print(&format!("{json:#}\n")),
-        }
-    }
-}
+use crate::output::Format;
 
 #[derive(Args)]
 pub struct Calculate {

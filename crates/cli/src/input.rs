@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use clap::Args;
+use warpscope::examples::Example;
 use warpscope::{
     Assignment, Diagnostic, Failure, Link, Scenario, ScenarioFile, Setup, Severity, examples, unused_settings,
 };
@@ -17,7 +18,10 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 #[derive(Args)]
 pub struct Input {
     /// CUDA C, a SASS listing, a scenario (.toml), a link, or - for standard input
-    file: String,
+    file: Option<String>,
+    /// A built-in example, in place of a file
+    #[arg(long, value_name = "ID", conflicts_with = "file")]
+    example: Option<String>,
     #[command(flatten)]
     card: CardFlags,
     #[command(flatten)]
@@ -94,31 +98,36 @@ fn set_all<const N: usize>(scenario: &mut Scenario, flags: [(&str, &[String]); N
 }
 
 impl Input {
+    pub fn names_a_scenario(&self) -> bool {
+        self.file.is_some() || self.example.is_some()
+    }
+
     /// The file's scenario under the flags, and its source as diagnostics should name it.
     pub fn read(&self) -> Result<(Scenario, Text), Error> {
-        // On their own first, so that a bad flag is not blamed on the file.
-        let mut alone = Scenario::default();
-        self.apply(&mut alone)?;
-        alone.card().map_err(Error::BadFlag)?;
-        alone.arguments.iter().try_for_each(|text| Assignment::parse(text).map(drop)).map_err(Error::BadFlag)?;
+        let flags = self.flags_alone()?;
+        flags.card().map_err(Error::BadFlag)?;
+        flags.arguments.iter().try_for_each(|text| Assignment::parse(text).map(drop)).map_err(Error::BadFlag)?;
+        match (&self.file, &self.example) {
+            (Some(file), _) => self.under_flags(open(file)?),
+            (_, Some(id)) => self.read_example(&Example::find(id).map_err(Error::BadFlag)?),
+            _ => Err(Error::BadFlag(
+                Diagnostic::error("there is nothing to run").with_help("Name a file, or try `--example saxpy`."),
+            )),
+        }
+    }
 
-        let (mut scenario, name) = self.open()?;
+    pub fn read_example(&self, example: &Example) -> Result<(Scenario, Text), Error> {
+        self.under_flags((example.file().scenario, example.id.to_owned()))
+    }
+
+    pub fn flags_alone(&self) -> Result<Scenario, Error> {
+        Ok(self.under_flags(Default::default())?.0)
+    }
+
+    fn under_flags(&self, (mut scenario, name): (Scenario, String)) -> Result<(Scenario, Text), Error> {
         self.apply(&mut scenario)?;
         let text = Text { name, text: scenario.source.clone() };
         Ok((scenario, text))
-    }
-
-    /// A flag that names no parameter is a typing mistake, though the same in a link or file is only a leftover.
-    pub fn check_names(&self, setup: &Setup) -> Result<(), Failure> {
-        let Flags { arg, pinned, unpinned, .. } = &self.flags;
-        let named = Scenario {
-            arguments: arg.clone(),
-            pinned: pinned.clone(),
-            unpinned: unpinned.clone(),
-            ..Scenario::default()
-        };
-        let first = unused_settings(&named, setup).into_iter().next();
-        first.map_or(Ok(()), |unused| Err(Diagnostic { severity: Severity::Error, ..unused }.into()))
     }
 
     fn apply(&self, scenario: &mut Scenario) -> Result<(), Error> {
@@ -141,20 +150,26 @@ impl Input {
         ];
         set_all(scenario, valued)
     }
+}
 
-    fn open(&self) -> Result<(Scenario, String), Error> {
-        let (name, path) = (&self.file, Path::new(&self.file));
-        if name.contains('#') && !path.exists() {
-            return Ok((examples::open(&Link::parse(name)?)?, "source".to_owned()));
-        }
-        let text = read_text(name).map_err(|error| Diagnostic::error(format!("cannot read `{name}`: {error}")))?;
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            return Ok((Scenario::new(text), if name == "-" { "source" } else { name }.to_owned()));
-        }
-        match ScenarioFile::parse(&text) {
-            Ok(file) => Ok((file.scenario, format!("source of {name}"))),
-            Err(error) => Err(Error::Fault(vec![error], Text { name: name.clone(), text })),
-        }
+/// On the command line, naming a parameter that the kernel lacks is a typing mistake and not a leftover.
+pub fn check_names(typed: &Scenario, setup: &Setup) -> Result<(), Failure> {
+    let first = unused_settings(typed, setup).into_iter().next();
+    first.map_or(Ok(()), |unused| Err(Diagnostic { severity: Severity::Error, ..unused }.into()))
+}
+
+fn open(name: &str) -> Result<(Scenario, String), Error> {
+    let path = Path::new(name);
+    if name.contains('#') && !path.exists() {
+        return Ok((examples::open(&Link::parse(name)?)?, "source".to_owned()));
+    }
+    let text = read_text(name).map_err(|error| Diagnostic::error(format!("cannot read `{name}`: {error}")))?;
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+        return Ok((Scenario::new(text), if name == "-" { "source" } else { name }.to_owned()));
+    }
+    match ScenarioFile::parse(&text) {
+        Ok(file) => Ok((file.scenario, format!("source of {name}"))),
+        Err(error) => Err(Error::Fault(vec![error], Text { name: name.to_owned(), text })),
     }
 }
 

@@ -1,11 +1,14 @@
 //! The `warpscope` command.
 
+mod bench;
 mod cards;
 mod error;
+mod examples;
 mod input;
 mod link;
 mod output;
 mod run;
+mod sweep;
 
 use std::process::ExitCode;
 
@@ -13,8 +16,9 @@ use clap::{Parser, Subcommand};
 
 const AFTER_HELP: &str = "\
 Examples:
-  warpscope run saxpy.cu
+  warpscope run --example saxpy
   warpscope run saxpy.cu --gpu a100 --block 128 --arg n=4096 --arg 'x[n]=rand(i)'
+  warpscope sweep saxpy.cu --vary block=32,64,128,256
   warpscope occupancy --gpu h100 --block 256 --registers 48
 
 Exit status: 0 on success, 1 for a fault in the kernel or scenario, 2 for bad flags.
@@ -32,17 +36,26 @@ struct Cli {
 enum Command {
     /// Simulate a launch and print its report
     Run(run::Run),
+    /// Run a scenario for several values of its settings, on all cores
+    Sweep(sweep::Sweep),
     /// Print a link that opens the scenario in the page
     Link(link::MakeLink),
     /// Work out how many blocks fit on an SM, and what limits them
     Occupancy(cards::Calculate),
     /// List the cards, or one card's figures with their sources
     Gpus(cards::Gpus),
+    /// List the built-in examples, or print one
+    Examples(examples::Examples),
+    /// Time Warpscope itself, on one scenario or on all the examples
+    Bench(bench::Bench),
 }
 
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Run(command) => command.execute(),
+        Command::Sweep(command) => command.execute(),
+        Command::Examples(command) => command.execute(),
+        Command::Bench(command) => command.execute(),
         Command::Link(command) => command.execute(),
         Command::Occupancy(command) => command.execute(),
         Command::Gpus(command) => command.execute(),

@@ -3,12 +3,30 @@
 use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
 use std::time::{Duration, Instant};
 
+use clap::ValueEnum;
 use codespan_reporting::diagnostic::{self as shown, Label};
 use codespan_reporting::files::SimpleFile;
 use codespan_reporting::term;
+use serde_json::Value;
 use warpscope::{Diagnostic, Severity};
 
 use crate::error::Error;
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+impl Format {
+    pub fn print(self, text: &str, json: &Value) -> Result<(), Error> {
+        match self {
+            Self::Text => print(text),
+            Self::Json => print(&format!("{json:#}\n")),
+        }
+    }
+}
 
 /// A reader that stops early, as `head` does, is no error.
 pub fn print(text: &str) -> Result<(), Error> {

@@ -2,7 +2,7 @@ use clap::{Args, ValueEnum};
 use warpscope::{Failure, Progress, Report, Scenario, Simulation, format};
 
 use crate::error::Error;
-use crate::input::Input;
+use crate::input::{Input, check_names};
 use crate::output::{ProgressLine, print};
 
 /// Warp instructions between two updates of the progress line.
@@ -32,7 +32,7 @@ enum Format {
 impl Run {
     pub fn execute(self) -> Result<(), Error> {
         let (scenario, source) = self.input.read()?;
-        let report = match self.simulate(&scenario) {
+        let report = match self.simulate(&scenario, &self.input.flags_alone()?) {
             Ok(report) => report,
             Err(failure) => {
                 if self.format == Format::Json {
@@ -50,9 +50,9 @@ impl Run {
         })
     }
 
-    fn simulate(&self, scenario: &Scenario) -> Result<Report, Failure> {
+    fn simulate(&self, scenario: &Scenario, flags: &Scenario) -> Result<Report, Failure> {
         let mut simulation = Simulation::start(scenario)?;
-        self.input.check_names(simulation.setup())?;
+        check_names(flags, simulation.setup())?;
         let mut progress = ProgressLine::new();
         while let Progress::Running(done) = simulation.advance(SLICE)? {
             progress.show(done);

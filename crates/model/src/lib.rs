@@ -13,6 +13,7 @@ mod scalar;
 mod scenario;
 mod setup;
 mod state;
+mod sweep;
 mod trace;
 
 pub use assignment::Assignment;
@@ -31,4 +32,5 @@ pub use scalar::Scalar;
 pub use scenario::{DEFAULT_GPU, Grid, Scenario};
 pub use setup::{Failure, Gpu, Input, InputKind, Origin, Setup};
 pub use state::WarpState;
+pub use sweep::Axis;
 pub use trace::{Activity, Series, Window};

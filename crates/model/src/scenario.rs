@@ -231,9 +231,10 @@ impl std::str::FromStr for Dim3 {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         const WANTED: &str = "one to three whole numbers without thousands separators, such as 4096 or 16,16";
         let sides = text.trim().trim_start_matches('(').trim_end_matches(')').split([',', 'x', 'X', '×']);
-        // A side such as `024` is a thousands group or hexadecimal, which must not pass for two dimensions.
+        // A side such as `024` is a thousands group, which must not pass for a dimension; nor must `0x100` for two.
         let side = |side: &str| side.parse::<u32>().ok().filter(|number| number.to_string() == side);
         match sides.map(str::trim).map(side).collect::<Option<Vec<_>>>().as_deref() {
+            _ if text.trim().starts_with("0x") => Err(WANTED),
             Some(&[x]) => Ok(Self::new(x, 1, 1)),
             Some(&[x, y]) => Ok(Self::new(x, y, 1)),
             Some(&[x, y, z]) => Ok(Self::new(x, y, z)),

@@ -20,7 +20,7 @@ pub fn notes(setup: &Setup, coverage: &Coverage) -> Vec<Note> {
 pub fn validation(validation: Validation) -> &'static str {
     match validation {
         Validation::Recorded => "validated on recordings of the real card",
-        Validation::Published => "fitted to published reports, not to recordings",
+        Validation::Published => "based on published reports, not on recordings",
         Validation::Estimated => "estimated from its specifications and related cards",
         Validation::Imaginary => "imaginary, with round figures for working by hand",
     }

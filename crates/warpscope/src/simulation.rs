@@ -53,7 +53,8 @@ impl Simulation {
         Ok(())
     }
 
-    /// The report, once [`Simulation::advance`] has said [`Progress::Done`].
+    /// # Panics
+    /// Like the two methods below, unless [`Simulation::advance`] has said [`Progress::Done`].
     pub fn report(&self) -> Report {
         let mut report = warpscope_report::build(&self.card, &self.setup, &self.program.listing(), self.run.outcome());
         report.kernels.clone_from(&self.kernels);

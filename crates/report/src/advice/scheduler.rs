@@ -37,7 +37,7 @@ pub fn issue_slots(case: &Case) -> Option<Advice> {
             on_line(p.line_of(stall))
         )
     } else if let Some(limit) = what_limits_warps(p) {
-        format!("More warps would hide the waits, but {limit}. Raise that limit, or shorten the largest stall.")
+        format!("More warps would hide the waits, but {limit}. Change that, or shorten the largest stall.")
     } else {
         "Nearly every slot is taken, so the way forward is to shorten the largest stall.".to_owned()
     };
