@@ -53,10 +53,10 @@ const COMMON: Layer = layer! {
     Estimated {
         policy: crate::Policy::OldestBlock as u32, issue_pool: 0, launch_ns: 2100, block_interval: 24, dispatch_interval: 1.2,
         refetch_latency: 2, converge_latency: 8, drain_latency: 14, l2_far_latency: 0, dram_refresh_ns: 230,
-        dram_conflict_ns: 40, l1_store_bytes: 32, store_backlog: 1000, l2_slices: 32, atomic_cycles: 1.2,
+        dram_conflict_ns: 40, l1_store_bytes: 32, store_backlog: 1000, l2_slices: 32, atomic_cycles: 1.2, atomic_int_latency: 1.45, atomic_float_latency: 3.5,
         block_turnaround: 500, warp_interval: 8, lsu_rate: 32, xu_latency: 18, shuffle_latency: 24,
-        special_latency: 22, branch_latency: 3, barrier_latency: 16, pcie_latency_ns: 1220, lg_queue: 16,
-        mio_queue: 8, l1_fill_bytes: 64, dram_efficiency: 0.88, dram_burst: 64, pcie_gbps: 12, fetch_latency: 250,
+        special_latency: 22, branch_latency: 3, barrier_latency: 16, pcie_latency_ns: 1220, lg_queue: 32,
+        mio_queue: 16, l1_fill_bytes: 64, dram_efficiency: 0.88, dram_burst: 64, pcie_gbps: 12, fetch_latency: 250,
     }
 };
 
@@ -125,7 +125,7 @@ const HOPPER: Layer = layer! { ..AMPERE;
 
 const H100: Layer = layer! { ..HOPPER;
     Recorded {
-        sms: 132, clock_mhz: 1980, dram_mhz: 2619, launch_ns: 2120, l2_far_latency: 190, l2_gbps: 9000, pcie_latency_ns: 1220,
+        sms: 132, clock_mhz: 1980, dram_mhz: 2619, launch_ns: 2120, l2_far_latency: 190, l2_gbps: 8700, atomic_cycles: 1.16, atomic_int_latency: 1.45, atomic_float_latency: 3.47, l1_fill_bytes: 80, pcie_latency_ns: 1220,
         dram_burst: 64, shared_latency: 23, l1_latency: 33, l2_latency: 280, dram_latency: 685, dram_efficiency: 0.92,
     }
     Mt4g { dram_gbps: 3352, l2_kb: 51200 }

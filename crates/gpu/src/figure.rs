@@ -199,6 +199,8 @@ figures! {
     l2_gbps: f64, "GB/s", BANDWIDTH, "L2 bandwidth";
     l2_slices: u32, "", Range::Whole(1, 256), "Slices of L2, each with its own unit for atomics";
     atomic_cycles: f64, "cycles", Range::Real(0.1, 1e3), "Time for which an atomic on one sector takes its slice";
+    atomic_int_latency: f64, "cycles", Range::Real(0.1, 1e3), "Least time between two integer atomics on one address";
+    atomic_float_latency: f64, "cycles", Range::Real(0.1, 1e3), "Least time between two float atomics on one address";
     dram_gbps: f64, "GB/s", BANDWIDTH, "DRAM bandwidth at its peak";
     dram_mhz: f64, "MHz", Range::Real(10.0, 1e5), "Memory clock, as the profiler prints it";
     dram_efficiency: f64, "", Range::Real(0.1, 1.0), "Share of the peak that is left after refresh and row changes";

@@ -121,6 +121,7 @@ impl Parser<'_> {
         } else if self.eat("i").is_some() {
             Some(Node(Type::Int, Operation::Index))
         } else {
+            self.0 = self.0.trim_start();
             let (digits, rest) =
                 self.0.split_at(self.0.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(self.0.len()));
             self.0 = rest;

@@ -36,6 +36,8 @@ pub struct Access {
     pub direction: Direction,
     /// For each lane.
     pub bytes: u32,
+    /// Whether it is an atomic on floating point.
+    pub float: bool,
     pub runs: ArrayVec<LaneRun, LANES>,
 }
 

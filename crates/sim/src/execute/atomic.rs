@@ -19,6 +19,10 @@ impl Atomic {
         Some(Self { operation, kind: instruction.modifiers.types().next().unwrap_or(U32) })
     }
 
+    pub fn is_float(self) -> bool {
+        self.kind.is_float() || self.kind == Modifier::F16x2
+    }
+
     /// What is stored, and what is returned.
     #[inline]
     pub fn apply(self, old: u64, operands: [u64; 2]) -> (u64, u64) {

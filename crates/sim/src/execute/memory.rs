@@ -107,6 +107,7 @@ impl Executor {
             Memories { kernel, global, shared: &mut block.shared, local: &mut warp.local, bank: transfer.bank };
 
         (access.direction, access.bytes) = (transfer.direction, transfer.bytes.into());
+        access.float = transfer.atomic.is_some_and(Atomic::is_float);
         let uniform_high = if transfer.wide_uniform { lanes.row(transfer.uniform.plus(1))[0] } else { 0 };
         let offset = join(lanes.row(transfer.uniform)[0], uniform_high).wrapping_add(transfer.offset as u64);
         let high = if transfer.wide_base { transfer.base.plus(1) } else { RowId::ZERO };

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::cache::{LINE_BYTES, Piece, SECTOR_BYTES};
-use crate::execute::{Access, LANES, each_bit};
+use crate::execute::{Access, LANES};
 
 const BANKS: usize = 32;
 
@@ -128,8 +128,17 @@ pub fn sector_count(sectors: u8) -> u64 {
     0x4332_3221_3221_2110u64 >> (4 * (sectors & 15)) & 15
 }
 
-/// For each sector of a line, how many of the access's lanes name its most wanted word, added up.
-pub fn atomic_passes(access: &Access, piece: Piece) -> u32 {
+/// The work that an atomic gives the slice of L2 that holds one line.
+#[derive(Clone, Copy, Debug)]
+pub struct Updates {
+    /// A pass updates the different words of one sector.
+    pub passes: u32,
+    /// The most lanes on one word.
+    pub depth: u32,
+    pub float: bool,
+}
+
+pub fn updates(access: &Access, piece: Piece) -> Updates {
     let mut lanes = [0u8; BANKS];
     for run in &access.runs {
         let addresses = run.range().map(|lane| run.address_of(lane, access.bytes));
@@ -137,5 +146,6 @@ pub fn atomic_passes(access: &Access, piece: Piece) -> u32 {
             .filter(|address| address / LINE_BYTES == piece.line)
             .for_each(|address| lanes[(address / 4) as usize % BANKS] += 1);
     }
-    each_bit(piece.sectors).map(|sector| u32::from(lanes[8 * sector..][..8].iter().copied().max().unwrap_or(0))).sum()
+    let most = |lanes: &[u8]| u32::from(lanes.iter().copied().max().unwrap_or(0));
+    Updates { passes: lanes.chunks(8).map(most).sum(), depth: most(&lanes), float: access.float }
 }

@@ -16,6 +16,14 @@ pub struct Piece {
     pub whole: u8,
 }
 
+impl Piece {
+    /// The packets that carry a store of it to L2: one for each sector, and one for a mask if it has gaps.
+    #[inline(always)]
+    pub fn store_packets(self) -> u64 {
+        super::banks::sector_count(self.sectors) + u64::from(self.whole != self.sectors)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Line {
     /// When the sectors that were asked for last arrive.

@@ -3,7 +3,7 @@
 use warpscope_isa::Abi;
 
 use super::Cycle;
-use super::banks::{Coalescer, atomic_passes, bank_passes, most_lanes_on_a_bank, sector_count};
+use super::banks::{Coalescer, bank_passes, most_lanes_on_a_bank, sector_count, updates};
 use super::cache::{Cache, Piece, SECTOR_BYTES};
 use super::memory::{Client, MemorySystem};
 use super::model::{Model, Timed};
@@ -140,13 +140,13 @@ impl Lsu {
                 Direction::Store => {
                     let line = self.l1.entry(piece.line);
                     line.valid |= if self.caches_global || is_local { piece.whole } else { 0 };
-                    let sent = self.send(sector_count(piece.sectors), passage.start);
+                    let sent = self.send(piece.store_packets(), passage.start);
                     self.stall_behind(memory.write(client, piece, sent))
                 }
                 Direction::Atomic => {
-                    let passes = atomic_passes(access, piece);
-                    let sent = self.send(passes.into(), passage.start);
-                    let (taken, done) = memory.update(client, piece, passes, sent);
+                    let updates = updates(access, piece);
+                    let sent = self.send(updates.passes.into(), passage.start);
+                    let (taken, done) = memory.update(client, piece, updates, sent);
                     self.stall_behind(taken);
                     done
                 }

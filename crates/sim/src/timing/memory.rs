@@ -2,7 +2,7 @@
 
 use warpscope_gpu::Card;
 
-use super::banks::sector_count;
+use super::banks::{Updates, sector_count};
 use super::cache::{Cache, LINE_BYTES, Piece, SECTOR_BYTES};
 use super::server::Server;
 use super::tally::Traffic;
@@ -23,6 +23,11 @@ const MAX_RANDOM_LOAD: f64 = 0.8;
 pub fn effective_l2_bytes(card: &Card) -> u64 {
     let bytes = u64::from(card.l2_kb()) * 1024;
     if card.l2_far_latency() > 0 { bytes * 2 / 3 } else { bytes }
+}
+
+/// For how long one packet takes all of L2. It carries two sectors to an SM, or one from it.
+pub fn l2_packet_cycles(card: &Card) -> f64 {
+    2.0 * SECTOR_BYTES as f64 / card.bytes_per_cycle(card.l2_gbps())
 }
 
 /// The SM that makes a request.
@@ -63,10 +68,12 @@ struct Figures {
     far_latency: Cycle,
     dram_latency: Cycle,
     host_latency: Cycle,
-    l2_sector: f64,
+    l2_packet: f64,
     dram_sector: f64,
     host_sector: f64,
     atomic: f64,
+    /// Of integers and of floats.
+    atomic_latency: [f64; 2],
     refresh: f64,
     refresh_interval: f64,
     conflict: f64,
@@ -99,10 +106,11 @@ impl MemorySystem {
                 far_latency: card.l2_far_latency().into(),
                 dram_latency: (f64::from(card.dram_latency()) - mean_extra).max(1.0) as Cycle,
                 host_latency: card.cycles_from_ns(card.pcie_latency_ns()) as Cycle,
-                l2_sector: sector_cycles(card.l2_gbps()),
+                l2_packet: l2_packet_cycles(card),
                 dram_sector: sector_cycles(card.dram_gbps() * card.dram_efficiency()),
                 host_sector: sector_cycles(card.pcie_gbps()),
                 atomic: card.atomic_cycles(),
+                atomic_latency: [card.atomic_int_latency(), card.atomic_float_latency()],
                 refresh,
                 refresh_interval,
                 conflict: card.cycles_from_ns(card.dram_conflict_ns()),
@@ -126,7 +134,7 @@ impl MemorySystem {
     /// When sectors that leave an SM `now` can be used there.
     #[inline]
     pub fn read(&mut self, client: &mut Client, piece: Piece, now: Cycle) -> Cycle {
-        let start = self.cross(client, sector_count(piece.sectors), now);
+        let start = self.cross(client, piece, sector_count(piece.sectors).div_ceil(2), now);
         if self.is_pinned(piece.line) {
             client.traffic.pcie_sectors += sector_count(piece.sectors);
             let cycles = sector_count(piece.sectors) as f64 * self.figures.host_sector * client.weight;
@@ -168,7 +176,7 @@ impl MemorySystem {
     /// When memory takes sectors that leave an SM `now`.
     #[inline]
     pub fn write(&mut self, client: &mut Client, piece: Piece, now: Cycle) -> Cycle {
-        let start = self.cross(client, sector_count(piece.sectors), now);
+        let start = self.cross(client, piece, piece.store_packets(), now);
         if self.is_pinned(piece.line) {
             client.traffic.pcie_sectors += sector_count(piece.sectors);
             let cycles = sector_count(piece.sectors) as f64 * self.figures.host_sector * client.weight;
@@ -188,20 +196,24 @@ impl MemorySystem {
         self.use_dram(client, sector_count(dirtied) + sector_count(partial), start)
     }
 
-    /// When an atomic is taken, and when its result is back. Its slice does `passes` updates one after the other.
-    pub fn update(&mut self, client: &mut Client, piece: Piece, passes: u32, now: Cycle) -> (Cycle, Cycle) {
+    /// When an atomic is taken, and when its result is back.
+    pub fn update(&mut self, client: &mut Client, piece: Piece, updates: Updates, now: Cycle) -> (Cycle, Cycle) {
         let ready = self.read(client, piece, now);
         let contended = self.others.as_ref().is_none_or(|others| others.contend_for(piece.line));
-        let cycles = f64::from(passes) * self.figures.atomic * if contended { client.weight } else { 1.0 };
-        let slice = (scramble(piece.line) >> 32) as usize % self.slices.len();
+        let in_turn = f64::from(updates.depth) * self.figures.atomic_latency[usize::from(updates.float)];
+        let cycles =
+            in_turn.max(f64::from(updates.passes) * self.figures.atomic) * if contended { client.weight } else { 1.0 };
+        // Each KB is dealt to two slices, 256 bytes at a time.
+        let slice = ((piece.line >> 3 << 1 | piece.line >> 1 & 1) % self.slices.len() as u64) as usize;
         let start = self.slices[slice].serve(self.quantum, now, cycles);
         (start, ready.max(start + self.figures.l2_latency))
     }
 
     #[inline(always)]
-    fn cross(&mut self, client: &mut Client, sectors: u64, now: Cycle) -> Cycle {
-        client.traffic.l2_sectors += sectors;
-        self.crossbar.serve(self.quantum, now, sectors as f64 * self.figures.l2_sector * client.weight)
+    fn cross(&mut self, client: &mut Client, piece: Piece, packets: u64, now: Cycle) -> Cycle {
+        client.traffic.l2_sectors += sector_count(piece.sectors);
+        client.traffic.l2_packets += packets;
+        self.crossbar.serve(self.quantum, now, packets as f64 * self.figures.l2_packet * client.weight)
     }
 
     #[inline(always)]

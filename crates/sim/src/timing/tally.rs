@@ -4,6 +4,7 @@ use enum_map::EnumMap;
 use warpscope_model::{Counters, InstructionCounters, MemoryCounters, Pipe, SchedulerCounters, WarpState};
 
 use super::cache::SECTOR_BYTES;
+use super::memory::l2_packet_cycles;
 use super::model::{Gate, Model, Route};
 use super::server::TICKS;
 
@@ -45,6 +46,7 @@ pub struct Traffic {
     pub wavefronts: u64,
     pub l1_sectors: u64,
     pub l1_hit_sectors: u64,
+    pub l2_packets: u64,
     pub l2_sectors: u64,
     pub l2_hit_sectors: u64,
     pub dram_read_sectors: u64,
@@ -117,8 +119,7 @@ impl Tally {
 impl Traffic {
     fn add_to(&self, total: &mut MemoryCounters, weight: f64, model: &Model) {
         let ([loads, stores, atomics], [shared_loads, shared_stores]) = (self.global, self.shared);
-        let l2_sector_cycles = SECTOR_BYTES as f64 / model.card.bytes_per_cycle(model.card.l2_gbps());
-        total.l2_cycles += self.l2_sectors as f64 * weight * l2_sector_cycles;
+        total.l2_cycles += self.l2_packets as f64 * weight * l2_packet_cycles(&model.card);
         for (total, count) in [
             (&mut total.global_load_requests, loads.requests),
             (&mut total.global_load_sectors, loads.units),

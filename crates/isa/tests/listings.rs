@@ -1,0 +1,63 @@
+use std::fs;
+
+use warpscope_gpu::Card;
+use warpscope_isa::{Control, Program, is_listing, read_listing};
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/hardware/h100/sass");
+
+fn recorded(name: &str) -> String {
+    fs::read_to_string(format!("{FOLDER}/{name}.sass")).unwrap()
+}
+
+fn read(text: &str) -> Result<Program, String> {
+    let mut functions = read_listing(text, &Card::find("h100").unwrap()).map_err(|error| error.message)?;
+    functions.remove(0).program.map_err(|error| error.message)
+}
+
+#[test]
+fn every_recorded_instruction_prints_as_it_was_read() {
+    let mut compared = 0;
+    for file in fs::read_dir(FOLDER).unwrap() {
+        let text = fs::read_to_string(file.unwrap().path()).unwrap();
+        assert!(is_listing(&text));
+        for instruction in read(&text).unwrap().instructions {
+            let written = &text[instruction.span.start as usize..instruction.span.end as usize];
+            let words = |text: &str| -> Vec<String> {
+                let number = |word: &str| word.parse::<f64>().map_or(word.to_owned(), |value| value.to_string());
+                text.split([' ', ',']).filter(|word| !word.is_empty()).map(number).collect()
+            };
+            if !written.contains("CALL.ABS") {
+                assert_eq!(words(&instruction.to_string()), words(written));
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 30_000);
+}
+
+#[test]
+fn reads_name_parameters_and_control_bits() {
+    let program = read(&recorded("saxpy")).unwrap();
+    assert_eq!(program.name, "saxpy");
+    let offsets: Vec<_> = program.parameters.unwrap().iter().map(|parameter| parameter.offset).collect();
+    assert_eq!(offsets, [0, 4, 8, 16]);
+    assert_eq!(program.instructions[13].control, Control { stall: 1, write_scoreboard: Some(2), ..Control::default() });
+    assert!(!program.debug && read(&recorded("saxpy-G")).unwrap().debug);
+}
+
+#[test]
+fn line_ends_and_a_byte_order_mark_change_nothing() {
+    let clean = recorded("saxpy");
+    let saved = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+    let texts =
+        |text| read(text).unwrap().listing().into_iter().map(|line| (line.text, line.control)).collect::<Vec<_>>();
+    assert_eq!(texts(&saved), texts(&clean));
+}
+
+#[test]
+fn refusals_name_their_cause() {
+    let saxpy = recorded("saxpy");
+    assert_eq!(read(&saxpy.replace("FFMA", "HMMA")).unwrap_err(), "the opcode `HMMA` is not supported");
+    assert!(read(&saxpy.replace("90", "120")).unwrap_err().contains("sm_120"));
+    assert!(!is_listing("#define MOV 1\nint main() { return 0; }"));
+}
