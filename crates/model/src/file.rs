@@ -24,10 +24,8 @@ pub struct ScenarioFile {
 
 impl ScenarioFile {
     pub fn parse(text: &str) -> Result<Self, Diagnostic> {
-        let table = DeTable::parse(text).map_err(|error| {
-            let cause = format!("this scenario file is not valid TOML: {}", error.message().trim_end());
-            Diagnostic::error(cause).at(error.span().map(|range| span(text, range)).unwrap_or_default())
-        })?;
+        let unfenced = without_fence(text);
+        let table = DeTable::parse(&unfenced).map_err(|error| not_toml(text, &error))?;
         let table = table.get_ref();
         let mut file = Self::from_table(text, table, Scenario::default())?;
         if let Some(tries) = table.get("try") {
@@ -77,6 +75,30 @@ impl ScenarioFile {
             _ => self.scenario.set(key, &text(value)?)?,
         }
         Ok(())
+    }
+}
+
+/// Blanks out a Markdown fence around the text, so that places in it stay what they were.
+fn without_fence(text: &str) -> String {
+    let trimmed = text.trim_start_matches('\u{feff}').trim();
+    let fenced = trimmed.strip_prefix("```").and_then(|rest| rest.strip_suffix("```")?.split_once('\n'));
+    let Some((_, inside)) = fenced else { return text.to_owned() };
+    let start = text.trim_end().len() - "```".len() - inside.len();
+    " ".repeat(start - 1) + "\n" + inside
+}
+
+/// Slides and web pages put in curly quotes and no-break spaces, which look right and so must be named.
+fn not_toml(text: &str, error: &toml::de::Error) -> Diagnostic {
+    let place = error.span().map(|range| span(text, range)).unwrap_or_default();
+    let cause =
+        Diagnostic::error(format!("this scenario file is not valid TOML: {}", error.message().trim_end())).at(place);
+    let line = text.lines().nth((place.line as usize).wrapping_sub(1)).unwrap_or_default();
+    let help = |stray: char| {
+        format!("This line has the character `{stray}` (U+{:04X}). Retype it as a plain one.", u32::from(stray))
+    };
+    Diagnostic {
+        help: line.chars().find(|&c| !c.is_ascii() && !c.is_alphanumeric() && c != '\u{feff}').map(help),
+        ..cause
     }
 }
 

@@ -103,7 +103,8 @@ fn an_embed_keeps_its_options_and_escapes_its_address() {
 
 #[test]
 fn the_frozen_file_opens_however_it_was_saved() {
-    for text in [FROZEN_FILE.to_owned(), FROZEN_FILE.replace('\n', "\r\n"), format!("\u{feff}{FROZEN_FILE}")] {
+    let fenced = format!("\n```toml{FROZEN_FILE}```\n");
+    for text in [FROZEN_FILE.to_owned(), fenced.replace('\n', "\r\n"), format!("\u{feff}{FROZEN_FILE}"), fenced] {
         let file = ScenarioFile::parse(&text).unwrap();
         assert_eq!((file.title.as_str(), &file.scenario), ("A sample", &sample()));
         assert_eq!(file.tries[0].1.arguments, ["n=4", "x[n]=i%7"]);
@@ -123,6 +124,13 @@ fn a_bad_file_is_refused_at_its_line() {
         let error = ScenarioFile::parse(text).unwrap_err();
         assert!(error.message.contains(cause), "{}", error.message);
         assert_eq!(error.span.map(|span| span.line), Some(2), "{text}");
+    }
+}
+
+#[test]
+fn a_character_that_only_looks_right_is_named() {
+    for (text, name) in [("gpu =\u{a0}'t4'", "U+00A0"), ("gpu\u{a0}= 't4'", "U+00A0"), ("gpu = “t4”", "U+201C")] {
+        assert!(ScenarioFile::parse(text).unwrap_err().help.unwrap().contains(name), "{text}");
     }
 }
 

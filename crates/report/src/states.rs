@@ -98,7 +98,7 @@ pub fn words(state: WarpState) -> StateWords {
             "Stall Drain",
             "has exited, but holds its slot until its stores have left the SM",
             "Coalesce the last stores, and avoid contended atomics.",
-            "stores that are still draining",
+            "stores and atomics that are still draining",
         ),
         WarpState::DispatchStall => (
             "Stall Dispatch Stall",
