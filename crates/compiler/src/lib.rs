@@ -1,0 +1,4 @@
+//! Compiles CUDA C to SASS, as nvcc would.
+
+pub mod codegen;
+pub mod ir;
