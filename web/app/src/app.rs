@@ -1,0 +1,141 @@
+//! The root of the page: its store, its layout, and what follows from the state.
+
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::callback::Timeout;
+use gloo::utils::{document_element, window};
+use warpscope_charts::Theme;
+use warpscope_state::{Action, Lock, Pane, Shared, State, View};
+use wasm_bindgen::JsCast;
+use web_sys::MediaQueryList;
+use yew::prelude::*;
+
+use crate::glue::{Simulator, function, to_js};
+use crate::keeper::Keeper;
+use crate::page::{Page, Store};
+use crate::{drafts, files, header, launch, result, source, ui};
+
+const TYPING_PAUSE_MS: u32 = 120;
+const GESTURE_PAUSE_MS: u32 = 40;
+const THEME_KEY: &str = "warpscope.theme";
+
+#[component]
+pub fn App() -> Html {
+    let start = use_memo((), |()| {
+        let mut state = State::default();
+        state.apply(system_theme());
+        state.view.chosen_theme = drafts::storage().and_then(|s| View::theme_named(&s.get_item(THEME_KEY).ok()??));
+        (Shared::from(Keeper::start(&mut state)), Shared::from(state))
+    });
+    let store = use_reducer_eq(|| Store(start.1.clone()));
+    let send = use_callback(store.dispatcher(), |action, dispatcher| dispatcher.dispatch(action));
+    let page = Page { state: store.0.clone(), send, keeper: start.0.clone() };
+    use_simulator(&page);
+    use_address(&page);
+    use_appearance(&page);
+    use_drops(&page);
+
+    let has_source = [Pane::Lesson, Pane::Editor, Pane::Inputs].into_iter().any(|pane| page.shows(pane));
+    let is_stacked = !page.shows(Pane::Editor);
+    html! {
+        <>
+            <header class="top">
+                <header::Brand ..page.clone() />
+                if page.shows(Pane::Controls) { { launch::controls(&page) } }
+                <header::Actions ..page.clone() />
+            </header>
+            <main>
+                <div class="banners">
+                    if let Some(notice) = &page.notice {
+                        <div class="banner" role="alert">
+                            { source::problem(&page, notice, None) }
+                            { ui::icon_button("Dismiss", ui::CLOSE, page.on(Action::Notify(None))) }
+                        </div>
+                    }
+                    { launch::threads_offer(&page) }
+                </div>
+                <div class={classes!("panes", is_stacked.then_some("stacked"))}>
+                    if has_source { { source::pane(&page) } }
+                    { result::pane(&page) }
+                </div>
+            </main>
+        </>
+    }
+}
+
+#[hook]
+fn use_simulator(page: &Page) {
+    let simulator = use_memo((), |()| {
+        Simulator::new(function(page.send.reform(Action::Reply)), function(page.send.reform(Action::Crashed)))
+    });
+    let post_after = move |pause, request| {
+        let simulator = simulator.clone();
+        Timeout::new(pause, move || simulator.post(request))
+    };
+    let (post_job, pause) = (post_after.clone(), if page.is_typing() { TYPING_PAUSE_MS } else { 0 });
+    use_effect_with(page.job(), move |job| {
+        let timer = post_job(pause, to_js(job));
+        || drop(timer)
+    });
+    use_effect_with(page.zoom_job(), move |job| {
+        let timer = job.as_ref().map(|job| post_after(GESTURE_PAUSE_MS, to_js(job)));
+        || drop(timer)
+    });
+}
+
+#[hook]
+fn use_address(page: &Page) {
+    use_effect_with((page.keeper.clone(), page.state.clone()), |(keeper, state)| Keeper::keep(keeper, state));
+    use_effect_with((page.keeper.clone(), page.send.clone()), |(keeper, send)| {
+        let (keeper, send) = (keeper.clone(), send.clone());
+        let listener = EventListener::new(&window(), "popstate", move |_| send.emit(keeper.navigate()));
+        || drop(listener)
+    });
+}
+
+fn dark_scheme() -> Option<MediaQueryList> {
+    window().match_media("(prefers-color-scheme: dark)").ok()?
+}
+
+fn system_theme() -> Action {
+    Action::SystemTheme(if dark_scheme().is_some_and(|query| query.matches()) { Theme::Dark } else { Theme::Light })
+}
+
+#[hook]
+fn use_appearance(page: &Page) {
+    let embedding = &page.view.embedding;
+    let flags = [(embedding.framed, "framed"), (embedding.large, "large"), (true, View::theme_name(page.theme()))];
+    use_effect_with(flags, |flags| {
+        let names: Vec<_> = flags.iter().filter(|(is_set, _)| *is_set).map(|(_, name)| *name).collect();
+        document_element().set_class_name(&names.join(" "));
+    });
+    use_effect_with(page.view.chosen_theme, |theme| {
+        theme.and_then(|theme| drafts::storage()?.set_item(THEME_KEY, View::theme_name(theme)).ok());
+    });
+    use_effect_with(page.send.clone(), |send| {
+        let send = send.clone();
+        let listener =
+            dark_scheme().map(|query| EventListener::new(&query, "change", move |_| send.emit(system_theme())));
+        || drop(listener)
+    });
+}
+
+/// Takes files wherever they are dropped, before the editor would insert their text.
+#[hook]
+fn use_drops(page: &Page) {
+    use_effect_with((page.send.clone(), page.locks(Lock::Source)), |(send, locked)| {
+        let options = EventListenerOptions { passive: false, ..EventListenerOptions::run_in_capture_phase() };
+        let listeners = ["dragover", "drop"].map(|kind| {
+            let (send, locked) = (send.clone(), *locked);
+            EventListener::new_with_options(&window(), kind, options, move |event| {
+                let dragged = event.unchecked_ref::<DragEvent>().data_transfer();
+                let Some(dragged) = dragged.filter(|data| data.types().includes(&"Files".into(), 0)) else { return };
+                event.prevent_default();
+                event.stop_propagation();
+                if kind == "drop" && !locked {
+                    files::open(dragged.files(), &send);
+                }
+            })
+        });
+        || drop(listeners)
+    });
+}

@@ -1,0 +1,56 @@
+//! The page's TypeScript, in web/js. Values cross as plain JavaScript objects.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+use yew::Callback;
+
+#[wasm_bindgen(js_namespace = Glue)]
+extern "C" {
+    pub type Editor;
+    #[wasm_bindgen(constructor)]
+    pub fn new(parent: &Element, on_text: JsValue, on_line: JsValue, on_fix: JsValue) -> Editor;
+    #[wasm_bindgen(method)]
+    pub fn show(this: &Editor, text: &str, locked: bool);
+    #[wasm_bindgen(method, js_name = showProblems)]
+    pub fn show_problems(this: &Editor, source: &str, problems: JsValue);
+    #[wasm_bindgen(method, js_name = showHeat)]
+    pub fn show_heat(this: &Editor, source: &str, heat: JsValue);
+    #[wasm_bindgen(method)]
+    pub fn reveal(this: &Editor, line: u32);
+    #[wasm_bindgen(method)]
+    pub fn destroy(this: &Editor);
+
+    pub type Simulator;
+    #[wasm_bindgen(constructor)]
+    pub fn new(on_reply: JsValue, on_crash: JsValue) -> Simulator;
+    #[wasm_bindgen(method)]
+    pub fn post(this: &Simulator, request: JsValue);
+
+    pub type Watch;
+    #[wasm_bindgen(method)]
+    pub fn disconnect(this: &Watch);
+    #[wasm_bindgen(js_name = watchWidth)]
+    pub fn watch_width(element: &Element, on_width: JsValue) -> Watch;
+    #[wasm_bindgen(js_name = watchGestures)]
+    pub fn watch_gestures(element: &Element, on_show: JsValue, on_point: JsValue) -> Watch;
+
+    pub fn save(name: &str, text: &str);
+    #[wasm_bindgen(js_name = savePng)]
+    pub fn save_png(name: &str, svg: &str);
+    pub fn copy(text: &str, on_done: JsValue);
+    #[wasm_bindgen(js_name = scrollWithin)]
+    pub fn scroll_within(scroller: &Element, selector: &str);
+}
+
+pub fn to_js(value: &impl Serialize) -> JsValue {
+    let serializer = serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
+    value.serialize(&serializer).unwrap_throw()
+}
+
+/// A function of one argument. It is freed when JavaScript lets go of it.
+pub fn function<T: DeserializeOwned + 'static>(callback: Callback<T>) -> JsValue {
+    let call = move |value| callback.emit(serde_wasm_bindgen::from_value(value).unwrap_throw());
+    Closure::<dyn Fn(JsValue)>::new(call).into_js_value()
+}

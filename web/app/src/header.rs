@@ -1,0 +1,132 @@
+//! The two ends of the top bar: what to open, and what to do with the result.
+
+use warpscope_charts::Theme;
+use warpscope_examples::EXAMPLES;
+use warpscope_state::{Action, Embedding};
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use crate::drafts::Draft;
+use crate::files;
+use crate::keeper::example_link;
+use crate::page::Page;
+use crate::share::{Share, address};
+use crate::ui::{self, Choice, Picker};
+
+/// Values of the menu that are no example and no draft.
+const OWN: &str = ":own";
+const FILE: &str = ":file";
+const FORGET: &str = ":forget";
+
+#[component]
+pub fn Brand(page: &Page) -> Html {
+    html! {
+        <div class="brand">
+            <h1>{ ui::logo() }<span>{ "Warpscope" }</span></h1>
+            if !page.view.embedding.framed { <Library ..page.clone() /> }
+        </div>
+    }
+}
+
+#[component]
+fn Library(page: &Page) -> Html {
+    let examples = use_memo((), |()| {
+        EXAMPLES
+            .iter()
+            .map(|example| Choice::new(example.id, example.file().title).within(example.group))
+            .collect::<Vec<_>>()
+    });
+    let drafts = use_state_eq(Draft::all);
+    let chooser = use_node_ref();
+    let refresh = {
+        let drafts = drafts.setter();
+        Callback::from(move |()| drafts.set(Draft::all()))
+    };
+    let onpick = {
+        let (page, chooser, refresh) = (page.clone(), chooser.clone(), refresh.clone());
+        Callback::from(move |value: String| match value.as_str() {
+            OWN => {}
+            FILE => chooser.cast::<HtmlInputElement>().iter().for_each(|input| input.click()),
+            FORGET => {
+                if gloo::utils::window().confirm_with_message("Remove all your drafts from this browser?") == Ok(true) {
+                    Draft::all().iter().for_each(|draft| _ = draft.remove());
+                    refresh.emit(());
+                }
+            }
+            _ => page.send.emit(match Draft::load(&value) {
+                Some(draft) => page.keeper.open(draft),
+                None => Action::Open(example_link(&value)),
+            }),
+        })
+    };
+    let onchange = {
+        let send = page.send.clone();
+        move |event: Event| {
+            let input = event.target_unchecked_into::<HtmlInputElement>();
+            files::open(input.files(), &send);
+            input.set_value("");
+        }
+    };
+    {
+        let refresh = refresh.clone();
+        use_effect_with(page.document.serial, move |_| refresh.emit(()));
+    }
+
+    let lesson = page.document.lesson.as_ref();
+    let example = lesson.filter(|lesson| lesson.file.scenario.source == page.scenario().source).and_then(|l| l.example);
+    let own = match lesson.map(|lesson| &lesson.file.title).filter(|title| !title.is_empty()) {
+        Some(title) if lesson.is_some_and(|lesson| lesson.example.is_some()) => format!("{title}, edited"),
+        Some(title) => title.clone(),
+        None => "Your kernel".to_owned(),
+    };
+    let mut choices: Vec<_> = example.is_none().then(|| Choice::new(OWN, own)).into_iter().collect();
+    choices.extend(examples.iter().cloned());
+    choices.extend(drafts.iter().map(|draft| Choice::new(&draft.key, draft.label()).within("Your drafts")));
+    choices.push(Choice::new(FILE, "Open a file…").within("More"));
+    choices.extend((!drafts.is_empty()).then(|| Choice::new(FORGET, "Remove all drafts…").within("More")));
+    html! {
+        <label class="control library" onfocusin={refresh.reform(drop)}>
+            <span>{ "Example" }</span>
+            <Picker label="Example" value={example.unwrap_or(OWN)} {choices} {onpick} />
+            <input ref={chooser} type="file" hidden=true {onchange} />
+        </label>
+    }
+}
+
+#[component]
+pub fn Actions(page: &Page) -> Html {
+    let sharing = use_state_eq(|| false);
+    let (other_theme, theme_label, theme_icon) = match page.theme() {
+        Theme::Light => (Theme::Dark, "Dark theme", ui::MOON),
+        Theme::Dark => (Theme::Light, "Light theme", ui::SUN),
+    };
+    let set_sharing = |open| {
+        let sharing = sharing.setter();
+        Callback::from(move |()| sharing.set(open))
+    };
+    if page.view.embedding.framed {
+        let mut link = page.link();
+        Embedding::default().write(&mut link);
+        let keeper = page.keeper.clone();
+        return html! {
+            <div class="actions">
+                <button onclick={page.send.reform(move |_| keeper.reset())}>{ "Reset" }</button>
+                <a class="button" href={link.url(&address())} target="_blank" rel="noopener">{ "Open in full" }</a>
+            </div>
+        };
+    }
+    html! {
+        <div class="actions">
+            { ui::icon_button(theme_label, theme_icon, page.on(Action::ChooseTheme(other_theme))) }
+            <button
+                onclick={page.on(Action::Pin)}
+                disabled={page.run.is_none()}
+                data-help="Keeps this result, so that you can change anything and see the difference."
+            >
+                { "Pin baseline" }
+            </button>
+            <button class="primary" onclick={set_sharing(true).reform(drop)}>{ "Share" }</button>
+            if *sharing { <Share page={page.clone()} onclose={set_sharing(false)} /> }
+        </div>
+    }
+}

@@ -1,0 +1,19 @@
+//! The page: views of a [`warpscope_state::State`], a module for each, and what ties that state to the browser.
+
+mod app;
+mod drafts;
+mod files;
+mod glue;
+mod header;
+mod keeper;
+mod launch;
+mod page;
+mod result;
+mod share;
+mod source;
+mod ui;
+
+fn main() {
+    let root = gloo::utils::document().get_element_by_id("app").expect("index.html has it");
+    yew::Renderer::<app::App>::with_root(root).render();
+}

@@ -1,0 +1,60 @@
+use std::ops::Deref;
+use std::rc::Rc;
+
+use warpscope_charts::{Colour, Theme};
+use warpscope_state::{Action, Lock, Pane, Shared, State};
+use yew::prelude::*;
+
+use crate::keeper::Keeper;
+
+/// What every view is given: the state, and the way to change it.
+#[derive(Clone, PartialEq, Properties)]
+pub struct Page {
+    pub state: Shared<State>,
+    pub send: Callback<Action>,
+    pub keeper: Shared<Keeper>,
+}
+
+impl Page {
+    /// A listener that sends `action`, whatever the event.
+    pub fn on<E: 'static>(&self, action: Action) -> Callback<E> {
+        self.send.reform(move |_| action.clone())
+    }
+
+    pub fn shows(&self, pane: Pane) -> bool {
+        self.view.embedding.shows(pane)
+    }
+
+    pub fn locks(&self, lock: Lock) -> bool {
+        self.view.embedding.locks(lock)
+    }
+
+    pub fn theme(&self) -> Theme {
+        self.view.theme()
+    }
+
+    pub fn css(&self, colour: Colour) -> String {
+        self.theme().css(colour)
+    }
+}
+
+impl Deref for Page {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        &self.state
+    }
+}
+
+#[derive(PartialEq)]
+pub struct Store(pub Shared<State>);
+
+impl Reducible for Store {
+    type Action = Action;
+
+    fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
+        let mut state = State::clone(&self.0);
+        state.apply(action);
+        if state == *self.0 { self } else { Rc::new(Self(state.into())) }
+    }
+}

@@ -1,0 +1,64 @@
+//! The right pane: the verdict, and a tab for each view of the result.
+
+mod activity;
+mod advice;
+mod occupancy;
+mod report;
+mod scheduler;
+mod sm;
+mod stalls;
+mod verdict;
+mod what_if;
+
+use warpscope_model::AdviceKind;
+use warpscope_state::{Action, Pane, Run, Shared, Tab};
+use yew::prelude::*;
+
+use crate::page::Page;
+use crate::{source, ui};
+
+/// The properties of a view that needs a result.
+#[derive(PartialEq, Properties)]
+struct Shown {
+    page: Page,
+    run: Shared<Run>,
+}
+
+pub fn pane(page: &Page) -> Html {
+    html! {
+        <section class={classes!("result", page.is_stale().then_some("stale"))} aria-label="Result">
+            { verdict::status(page) }
+            if !page.shows(Pane::Editor) { { source::problems(page) } }
+            if let Some(run) = &page.run {
+                { verdict::view(page, run) }
+                { views(page, run) }
+                <div class="notes">
+                    { for run.report.notes.iter().map(|note| html!(<p>{ ui::prose(&note.text) }</p>)) }
+                    <p>{ format!("Warpscope {} is not affiliated with NVIDIA.", run.report.model_version) }</p>
+                </div>
+            }
+        </section>
+    }
+}
+
+fn views(page: &Page, run: &Shared<Run>) -> Html {
+    let panel = match page.view.tab {
+        Tab::Scheduler => scheduler::view(page, run),
+        Tab::Sm => sm::view(page, run),
+        Tab::Stalls => stalls::view(page, run),
+        Tab::Advice => advice::view(page, run),
+        Tab::Occupancy => html!(<occupancy::View page={page.clone()} run={run.clone()} />),
+        Tab::Report => report::view(page, run),
+        Tab::WhatIf => what_if::view(page),
+    };
+    if !page.shows(Pane::Tabs) {
+        return html!(<div class="panel">{ panel }</div>);
+    }
+    let count = |tab| match tab {
+        Tab::Advice => run.report.advice.iter().filter(|advice| advice.kind == AdviceKind::Optimize).count(),
+        Tab::WhatIf => run.report.setup.gpu.changes.len(),
+        _ => 0,
+    };
+    let tabs = Tab::ALL.iter().map(|&tab| (tab, tab.label(), Some(count(tab)).filter(|&count| count > 0)));
+    ui::tabs("Views", tabs, page.view.tab, page.send.reform(Action::ShowTab), panel)
+}

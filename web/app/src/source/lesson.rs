@@ -1,0 +1,32 @@
+//! An example's question, the changes that it suggests, and its answer.
+
+use warpscope_state::Action;
+use yew::prelude::*;
+
+use crate::page::Page;
+use crate::ui;
+
+pub fn view(page: &Page) -> Html {
+    let Some(lesson) = &page.document.lesson else { return Html::default() };
+    let file = &lesson.file;
+    let titles = file.tries.iter().enumerate().map(|(index, (title, _))| (Some(index), title.as_str()));
+    let button = |(index, title): (Option<usize>, &str)| {
+        let is_current = page.document.tried(index).as_ref() == Some(page.scenario());
+        html!(<button class="chip" aria-pressed={is_current.to_string()} onclick={page.on(Action::Try(index))}>{ title }</button>)
+    };
+    html! {
+        <div class="lesson" key={page.document.serial}>
+            if !file.question.is_empty() { <h2>{ ui::prose(&file.question) }</h2> }
+            if !file.explanation.is_empty() {
+                <ui::Disclosure summary="Explanation">
+                    { for file.explanation.split("\n\n").map(|paragraph| html!(<p>{ ui::prose(paragraph) }</p>)) }
+                </ui::Disclosure>
+            }
+            if !file.tries.is_empty() {
+                <div class="tries" role="group" aria-label="Changes to try">
+                    { for [(None, "As written")].into_iter().chain(titles).map(button) }
+                </div>
+            }
+        </div>
+    }
+}

@@ -1,0 +1,79 @@
+//! The left pane: the lesson's question, the editor, its problems, and what the kernel is given.
+
+mod arguments;
+mod editor;
+mod instructions;
+mod lesson;
+mod options;
+
+use warpscope_model::{Diagnostic, Severity};
+use warpscope_state::{Action, Edit, Lock, Pane, SourceTab};
+use yew::prelude::*;
+
+use crate::page::Page;
+use crate::ui;
+
+pub fn pane(page: &Page) -> Html {
+    html! {
+        <section class="source" aria-label="Kernel">
+            if page.shows(Pane::Lesson) { { lesson::view(page) } }
+            if page.shows(Pane::Editor) {
+                <editor::Editor ..page.clone() />
+                { problems(page) }
+            }
+            if page.shows(Pane::Inputs) { <div class="below">{ below(page) }</div> }
+        </section>
+    }
+}
+
+fn below(page: &Page) -> Html {
+    let printed = page.run.as_ref().map_or("", |run| &run.report.printed);
+    let offered = |tab: &SourceTab| *tab != SourceTab::Output || !printed.is_empty();
+    let chosen = Some(page.view.source_tab).filter(offered).unwrap_or(SourceTab::Arguments);
+    let panel = match chosen {
+        SourceTab::Arguments => arguments::view(page),
+        SourceTab::Options => options::view(page),
+        SourceTab::Instructions => instructions::view(page),
+        SourceTab::Output => html! {
+            <>
+                if page.run.as_ref().is_some_and(|run| !run.report.coverage.is_whole()) {
+                    <p class="aside">{ "From the sampled blocks only. The exact run prints all." }</p>
+                }
+                { ui::scroller("Printed text", html!(<pre class="printed">{ printed }</pre>)) }
+            </>
+        },
+    };
+    let lines = |tab| (tab == SourceTab::Output).then(|| printed.lines().count());
+    let tabs = SourceTab::ALL.iter().copied().filter(offered).map(|tab| (tab, tab.label(), lines(tab)));
+    ui::tabs("Inputs and code", tabs, chosen, page.send.reform(Action::ShowSourceTab), panel)
+}
+
+pub fn problems(page: &Page) -> Html {
+    let (diagnostics, source) = page.diagnostics();
+    let refusal = page.refusal.iter().map(|refusal| problem(page, &refusal.reason, None));
+    let all: Vec<_> = refusal.chain(diagnostics.iter().map(|each| problem(page, each, Some(source)))).collect();
+    html!(<div class="problems" role="log" aria-label="Problems" tabindex={(!all.is_empty()).then_some("0")}>{ all }</div>)
+}
+
+/// `source` is what the diagnostic's span and fix refer to.
+pub fn problem(page: &Page, diagnostic: &Diagnostic, source: Option<&str>) -> Html {
+    let severity = match diagnostic.severity {
+        Severity::Error => "Error",
+        Severity::Warning => "Warning",
+        Severity::Note => "Note",
+    };
+    let fix = diagnostic.fix.as_deref().zip(source).filter(|_| !page.locks(Lock::Source));
+    html! {
+        <div class={classes!("problem", severity.to_lowercase())}>
+            <p>
+                <strong>{ severity }</strong>{ " " }
+                if let Some(span) = diagnostic.span { { ui::line_link(page, span.line) }{ " " } }
+                { ui::prose(&diagnostic.message) }
+            </p>
+            if let Some(help) = &diagnostic.help { <p class="aside">{ ui::prose(help) }</p> }
+            if let Some((fix, source)) = fix {
+                <button onclick={page.on(Action::Edit(Edit::Fix(fix.clone(), source.to_owned())))}>{ ui::prose(&fix.label) }</button>
+            }
+        </div>
+    }
+}

@@ -1,0 +1,95 @@
+use warpscope_charts::{Bar, Bars, Colour, Theme};
+use warpscope_model::Cost;
+use warpscope_report::state_label;
+use warpscope_report::words::percent;
+use yew::prelude::*;
+
+use super::term;
+use crate::glue;
+use crate::page::Page;
+
+#[derive(PartialEq, Properties)]
+pub struct DrawingProps {
+    /// What the chart shows, for those who cannot see it.
+    pub summary: AttrValue,
+    pub height: u32,
+    /// Gives the SVG of a size. Sizes are in sixteenths of a `rem`, so that a chart grows with the page's type.
+    pub draw: Callback<(u32, u32), String>,
+}
+
+#[component]
+pub fn Drawing(DrawingProps { summary, height, draw }: &DrawingProps) -> Html {
+    let (frame, width) = (use_node_ref(), use_state_eq(|| 0));
+    let on_width = super::setter(&width);
+    use_effect_with(frame.clone(), move |frame| {
+        let watch = frame.cast().map(|frame| glue::watch_width(&frame, glue::function(on_width)));
+        move || watch.iter().for_each(glue::Watch::disconnect)
+    });
+    html! {
+        <div ref={frame} class="drawing" role="img" aria-label={summary} style={format!("--height:{height}")}>
+            if *width > 0 { { Html::from_html_unchecked(draw.emit((*width, *height)).into()) } }
+        </div>
+    }
+}
+
+/// `slide` gives the SVG with a caption and in a theme.
+pub fn save_buttons(page: &Page, name: &'static str, slide: impl Fn(&str, Theme) -> String + 'static) -> Html {
+    let (run, theme) = (page.run.clone(), page.theme());
+    let slide = Callback::from(move |()| slide(&run.as_ref().map(|run| run.caption()).unwrap_or_default(), theme));
+    let button = |format: &'static str, save: fn(&str, &str)| {
+        let (slide, file) = (slide.clone(), format!("{name}.{}", format.to_lowercase()));
+        let label = format!("Save {} as {format}", name.replace('-', " "));
+        html!(<button class="quiet" aria-label={label} onclick={move |_| save(&file, &slide.emit(()))}>{ format }</button>)
+    };
+    html!(<span class="save">{ button("SVG", glue::save) }{ button("PNG", glue::save_png) }</span>)
+}
+
+pub fn swatch(colour: String) -> Html {
+    html!(<span class="swatch" style={format!("background:{colour}")} />)
+}
+
+pub fn legend(page: &Page, entries: impl IntoIterator<Item = (impl Into<Html>, Colour)>) -> Html {
+    let entry = |(name, colour)| html!(<li>{ swatch(page.css(colour)) }{ Into::<Html>::into(name) }</li>);
+    html!(<ul class="legend">{ for entries.into_iter().map(entry) }</ul>)
+}
+
+/// A baseline's value is a mark on each bar.
+pub fn bar_list(page: &Page, bars: &Bars, baseline: Option<&Bars>) -> Html {
+    let longest = baseline.into_iter().chain([bars]).map(Bars::longest).fold(0.0, f64::max);
+    let length = |bar: &Bar| format!("{:.2}%", 100.0 * bar.value / longest);
+    let row = |bar: &Bar| {
+        let before = baseline.and_then(|bars| bars.bars.iter().find(|before| before.label == bar.label));
+        let was = before.map(|before| format!("\nBaseline (the mark): {}", before.shown)).unwrap_or_default();
+        html! {
+            <li>
+                { term(&bar.label, &format!("{}{was}", bar.help)) }
+                <span class="track">
+                    <span class="bar" style={format!("width:{};background:{}", length(bar), page.css(bar.colour))} />
+                    if let Some(before) = before { <span class="mark" style={format!("left:{}", length(before))} /> }
+                </span>
+                <span class="number value">{ &bar.shown }</span>
+            </li>
+        }
+    };
+    html!(<ul class="bars" aria-label={bars.title}>{ for bars.bars.iter().map(row) }</ul>)
+}
+
+/// The states that warps were in at a line or an instruction. A share of `longest` fills the bar.
+pub fn state_bar(cost: &Cost, longest: f64, theme: Theme) -> Html {
+    let part = |&(state, share): &_| {
+        let style = format!("width:{:.2}%;background:{}", 100.0 * share / longest, theme.css(Colour::State(state)));
+        html!(<span {style} />)
+    };
+    let words: Vec<_> = cost
+        .states
+        .iter()
+        .take(4)
+        .map(|&(state, share)| format!("{} {}", state_label(state), percent(share)))
+        .collect();
+    let words = Some(words.join("\n")).filter(|words| !words.is_empty());
+    html! {
+        <span class="stack" role={words.as_ref().map(|_| "img")} aria-label={words.clone()} data-help={words}>
+            { for cost.states.iter().map(part) }
+        </span>
+    }
+}

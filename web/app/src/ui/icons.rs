@@ -1,0 +1,25 @@
+use yew::prelude::*;
+
+/// Paths on a grid of 16 by 16.
+pub const CLOSE: &str = "M4 4l8 8M12 4l-8 8";
+pub const MOON: &str = "M13.5 9.5A6 6 0 0 1 6.5 2.5a6 6 0 1 0 7 7z";
+pub const SUN: &str =
+    "M8 5a3 3 0 1 0 0 6 3 3 0 0 0 0-6M8 1v1M8 14v1M1 8h1M14 8h1M3 3l.8.8M12.2 12.2l.8.8M13 3l-.8.8M3.8 12.2l-.8.8";
+pub const RESET: &str = "M3 3v3.5h3.5M3.3 6.3A5 5 0 1 1 3.4 10";
+
+pub fn icon_button(label: &str, path: &'static str, onclick: Callback<MouseEvent>) -> Html {
+    html! {
+        <button class="icon" aria-label={label.to_owned()} title={label.to_owned()} {onclick}>
+            <svg viewBox="0 0 16 16" aria-hidden="true"><path d={path} /></svg>
+        </button>
+    }
+}
+
+/// Active, eligible and issued warps, as three bars.
+pub fn logo() -> Html {
+    html! {
+        <svg class="logo" viewBox="0 0 16 16" aria-hidden="true">
+            <path d="M2 3h12" /><path d="M2 8h7" /><path d="M2 13h2" />
+        </svg>
+    }
+}

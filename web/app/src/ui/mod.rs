@@ -1,0 +1,63 @@
+//! Small parts that several views use.
+
+mod chart;
+mod controls;
+mod field;
+mod icons;
+mod metrics;
+
+pub use chart::{Drawing, bar_list, legend, save_buttons, state_bar, swatch};
+pub use controls::{Choice, Disclosure, Picker, checkbox, segments, tabs};
+pub use field::FieldInput;
+pub use icons::{CLOSE, MOON, RESET, SUN, icon_button, logo};
+pub use metrics::{metric_table, metric_term};
+use warpscope_state::{Action, Pane};
+use yew::prelude::*;
+
+use crate::page::Page;
+
+/// Text in which code stands in backticks. It is never read as markup.
+pub fn prose(text: &str) -> Html {
+    let part = |(index, part): (usize, &str)| if index % 2 == 1 { html!(<code>{ part }</code>) } else { part.into() };
+    text.split('`').enumerate().map(part).collect()
+}
+
+/// A word that explains itself on hover and focus.
+pub fn term(label: &str, help: &str) -> Html {
+    html!(<button class="term" data-help={help.to_owned()}>{ label }</button>)
+}
+
+/// Leads to a line of the editor.
+pub fn line_link(page: &Page, line: u32) -> Html {
+    let text = format!("Line {line}");
+    if !page.shows(Pane::Editor) {
+        return html!(<span>{ text }</span>);
+    }
+    html!(<button class="link" onclick={page.on(Action::RevealLine(line))}>{ text }</button>)
+}
+
+/// A titled part of a view, with what belongs beside its title.
+pub fn card(title: &str, beside: Html, body: Html) -> Html {
+    html! {
+        <section class="card">
+            <div class="heading"><h3>{ title }</h3>{ beside }</div>
+            { body }
+        </section>
+    }
+}
+
+/// The columns from `first_number` on hold numbers.
+pub fn table_head<const N: usize>(columns: [Html; N], first_number: usize) -> Html {
+    let cell = |(index, name)| html!(<th scope="col" class={(index >= first_number).then_some("number")}>{ name }</th>);
+    html!(<thead><tr>{ for columns.into_iter().enumerate().map(cell) }</tr></thead>)
+}
+
+/// Wide content, which scrolls by itself on a narrow screen.
+pub fn scroller(label: &'static str, content: Html) -> Html {
+    html!(<div class="scroller" role="group" aria-label={label} tabindex="0">{ content }</div>)
+}
+
+pub fn setter<T: 'static>(state: &UseStateHandle<T>) -> Callback<T> {
+    let setter = state.setter();
+    Callback::from(move |value| setter.set(value))
+}

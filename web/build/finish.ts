@@ -1,0 +1,30 @@
+// Runs after Trunk's build: names the worker's files by their content, and writes the whole site as one file.
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { extname } from "node:path";
+
+const TYPES: Record<string, string> = {
+  ".js": "text/javascript",
+  ".wasm": "application/wasm",
+  ".svg": "image/svg+xml",
+};
+
+process.chdir(process.env.TRUNK_STAGING_DIR ?? "dist");
+let page = readFileSync("index.html", "utf8");
+
+// Trunk leaves these names alone, so a cache could pair a new page with an old worker.
+for (const name of ["warpscope-worker.js", "warpscope-worker_bg.wasm"]) {
+  const hash = createHash("sha256").update(readFileSync(name)).digest("hex").slice(0, 16);
+  const hashed = name.replace(".", `-${hash}.`);
+  renameSync(name, hashed);
+  page = page.replace(name, hashed);
+}
+writeFileSync("index.html", page);
+
+// The worker's two links stay, since the page reads their addresses; the other preloads would only be copies.
+let single = page.replace(/<link rel="(module)?preload"[^>]*>/g, "").replaceAll('rel="preload"', 'rel="related"');
+for (const name of readdirSync(".")) {
+  const type = TYPES[extname(name)];
+  if (type) single = single.replaceAll(`./${name}`, `data:${type};base64,${readFileSync(name, "base64")}`);
+}
+writeFileSync("warpscope.html", single);

@@ -1,0 +1,31 @@
+// Ways out of the page: files and the clipboard.
+
+/** A PNG is sharp on a projector at this many pixels to the SVG's one. */
+const PNG_SCALE = 2.4;
+
+function download(name: string, content: Blob): void {
+  const link = Object.assign(document.createElement("a"), { download: name, href: URL.createObjectURL(content) });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+export function save(name: string, text: string): void {
+  download(name, new Blob([text], { type: "application/octet-stream" }));
+}
+
+export async function savePng(name: string, svg: string): Promise<void> {
+  const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+  await image.decode();
+  const canvas = new OffscreenCanvas(image.width * PNG_SCALE, image.height * PNG_SCALE);
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  download(name, await canvas.convertToBlob());
+}
+
+export async function copy(text: string, onDone: (worked: boolean) => void): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+    onDone(true);
+  } catch {
+    onDone(false);
+  }
+}

@@ -1,0 +1,122 @@
+//! The page's state, and the one reducer that changes it. Nothing here knows a browser.
+//!
+//! Views show a [`State`] and send [`Action`]s. What the page does to the world follows from the state: the worker is
+//! sent [`State::job`] and [`State::zoom_job`], and the address bar shows [`State::link`].
+
+mod compare;
+mod document;
+mod edit;
+mod run;
+mod view;
+mod zoom;
+
+pub use compare::{Baseline, Comparison};
+pub use document::{Document, Lesson};
+pub use edit::{Edit, Field, Refusal, Supplied};
+pub use run::{Failed, Run, Shared, Status};
+pub use view::{Embedding, Lock, Pane, ReportForm, SourceTab, Tab, View};
+use warpscope_charts::{Scope, Theme};
+use warpscope_model::{Diagnostic, Dim3, Link, Reply, Scenario};
+pub use zoom::{Gesture, Zoom};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct State {
+    pub document: Document,
+    /// Text in a field that the scenario could not take.
+    pub refusal: Option<Refusal>,
+    /// The launch's threads before a new block size changed their number.
+    threads_before: Option<Dim3>,
+    /// Why a link or file did not open.
+    pub notice: Option<Diagnostic>,
+    pub status: Status,
+    typing: bool,
+    /// Counts the runs that were asked for, so that replies to older ones are dropped.
+    request: u32,
+    /// The last good result. It stays in view while a newer run is under way or has failed.
+    pub run: Option<Shared<Run>>,
+    pub failed: Option<Shared<Failed>>,
+    pub baseline: Option<Baseline>,
+    /// A link's baseline, which runs before its scenario does.
+    awaited_baseline: Option<Scenario>,
+    pub zoom: Zoom,
+    pub view: View,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// Opens all that the fragment of a URL holds.
+    Navigate(String),
+    /// Opens only its scenario, and leaves the view as it is.
+    Open(String),
+    OpenFile {
+        name: String,
+        text: String,
+    },
+    /// One of the lesson's changes by its index, or the lesson as it was written.
+    Try(Option<usize>),
+    Edit(Edit),
+    Notify(Option<Diagnostic>),
+    DeclineThreads,
+    Rerun,
+    Cancel,
+    Reply(Reply),
+    Crashed(String),
+    Pin,
+    Unpin,
+    Zoom(Gesture),
+    ShowTab(Tab),
+    ShowSourceTab(SourceTab),
+    ShowForm(ReportForm),
+    ShowScope(Scope),
+    /// The line that the editor's cursor is on.
+    SelectLine(u32),
+    /// Brings the editor to a line.
+    RevealLine(u32),
+    ChooseTheme(Theme),
+    SystemTheme(Theme),
+}
+
+impl State {
+    pub fn scenario(&self) -> &Scenario {
+        &self.document.scenario
+    }
+
+    pub fn apply(&mut self, action: Action) {
+        match action {
+            Action::Navigate(fragment) => self.notice = Link::parse(&fragment).and_then(|l| self.navigate(&l)).err(),
+            Action::Open(fragment) => self.notice = Link::parse(&fragment).and_then(|link| self.open_link(&link)).err(),
+            Action::OpenFile { name, text } => self.notice = self.open_file(&name, &text).err(),
+            Action::Try(index) => self.try_change(index),
+            Action::Edit(edit) => self.edit(edit),
+            Action::Notify(notice) => self.notice = notice,
+            Action::DeclineThreads => self.threads_before = None,
+            Action::Rerun => self.start(),
+            Action::Cancel => self.cancel(),
+            Action::Reply(reply) => self.receive(reply),
+            Action::Crashed(cause) => self.crash(&cause),
+            Action::Pin => self.baseline = self.run.clone().map(|run| Baseline { run, by_hand: true }),
+            Action::Unpin => self.baseline = None,
+            Action::Zoom(gesture) => self.zoom.apply(gesture, self.whole_cycles()),
+            Action::ShowTab(tab) => self.view.tab = tab,
+            Action::ShowSourceTab(tab) => self.view.source_tab = tab,
+            Action::ShowForm(form) => self.view.form = form,
+            Action::ShowScope(scope) => self.view.scope = scope,
+            Action::SelectLine(line) => self.view.line = Some(line),
+            Action::RevealLine(line) => (self.view.line, self.view.reveals) = (Some(line), self.view.reveals + 1),
+            Action::ChooseTheme(theme) => (self.view.chosen_theme, self.view.embedding.theme) = (Some(theme), None),
+            Action::SystemTheme(theme) => self.view.system_theme = theme,
+        }
+    }
+
+    /// What restores the page as it is: the scenario, the baseline and the view.
+    pub fn link(&self) -> Link {
+        let mut link = self.document.link();
+        self.view.write(&mut link);
+        self.zoom.write(&mut link);
+        self.write_baseline(&mut link);
+        link
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,171 @@
+//! What the page shows of a scenario. Links carry these names, so none may ever change.
+
+use std::str::FromStr;
+
+use strum::{EnumString, IntoStaticStr, VariantArray};
+use warpscope_charts::{Scope, Theme};
+use warpscope_model::Link;
+
+macro_rules! names {
+    ($($(#[$about:meta])* $name:ident { $($variant:ident: $label:literal),* })*) => {$(
+        $(#[$about])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+        #[strum(serialize_all = "kebab-case")]
+        pub enum $name {
+            $($variant,)*
+        }
+
+        impl $name {
+            pub const ALL: &'static [Self] = Self::VARIANTS;
+
+            pub fn label(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $label,)*
+                }
+            }
+        }
+    )*};
+}
+
+names! {
+    /// A view of the result.
+    Tab {
+        Scheduler: "Scheduler", Sm: "SM", Stalls: "Stalls", Advice: "Advice", Occupancy: "Occupancy",
+        Report: "Report", WhatIf: "What if"
+    }
+    /// What stands under the editor.
+    SourceTab { Arguments: "Arguments", Options: "Options", Instructions: "Instructions", Output: "Output" }
+    ReportForm { Tables: "Tables", Text: "Nsight Compute text", Nvprof: "nvprof text" }
+    /// A part of the page that a link can hide.
+    Pane { Controls: "Controls", Lesson: "Question", Editor: "Editor", Inputs: "Arguments", Tabs: "Other views" }
+    /// A control that a link can lock.
+    Lock { Source: "Source", Gpu: "GPU", Grid: "Grid", Block: "Block", Build: "Build", Arguments: "Arguments" }
+}
+
+/// How a lecturer has set the page up.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Embedding {
+    /// Whether the page is a frame in someone else's.
+    pub framed: bool,
+    pub hidden: Vec<Pane>,
+    pub locked: Vec<Lock>,
+    pub large: bool,
+    pub theme: Option<Theme>,
+}
+
+impl Embedding {
+    pub fn shows(&self, pane: Pane) -> bool {
+        !self.hidden.contains(&pane)
+    }
+
+    pub fn locks(&self, lock: Lock) -> bool {
+        self.locked.contains(&lock)
+    }
+
+    fn read(link: &Link) -> Self {
+        fn all<T: FromStr>(text: Option<&str>) -> Vec<T> {
+            text.unwrap_or_default().split([',', ' ']).filter_map(|name| name.parse().ok()).collect()
+        }
+        Self {
+            framed: link.embed,
+            hidden: all(link.view("hide")),
+            locked: all(link.view("lock")),
+            large: link.view("text") == Some("large"),
+            theme: link.view("theme").and_then(View::theme_named),
+        }
+    }
+
+    /// Puts these options in place of the link's own.
+    pub fn write(&self, link: &mut Link) {
+        fn all<T: Copy + Into<&'static str>>(items: &[T]) -> Option<String> {
+            (!items.is_empty()).then(|| items.iter().map(|&item| item.into()).collect::<Vec<_>>().join(" "))
+        }
+        link.embed = self.framed;
+        put(link, "hide", all(&self.hidden));
+        put(link, "lock", all(&self.locked));
+        put(link, "text", self.large.then_some("large"));
+        put(link, "theme", self.theme.map(View::theme_name));
+    }
+}
+
+fn put(link: &mut Link, key: &str, value: Option<impl Into<String>>) {
+    link.view.retain(|(other, _)| other != key);
+    link.view.extend(value.map(|value| (key.to_owned(), value.into())));
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    pub tab: Tab,
+    pub source_tab: SourceTab,
+    pub form: ReportForm,
+    pub scope: Scope,
+    pub line: Option<u32>,
+    /// Counts the requests to bring the editor to `line`.
+    pub reveals: u32,
+    pub embedding: Embedding,
+    pub chosen_theme: Option<Theme>,
+    pub system_theme: Theme,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self {
+            tab: Tab::Scheduler,
+            source_tab: SourceTab::Arguments,
+            form: ReportForm::Tables,
+            scope: Scope::Scheduler(0),
+            line: None,
+            reveals: 0,
+            embedding: Embedding::default(),
+            chosen_theme: None,
+            system_theme: Theme::Light,
+        }
+    }
+}
+
+impl View {
+    pub fn theme(&self) -> Theme {
+        self.embedding.theme.or(self.chosen_theme).unwrap_or(self.system_theme)
+    }
+
+    pub fn theme_name(theme: Theme) -> &'static str {
+        if theme == Theme::Light { "light" } else { "dark" }
+    }
+
+    pub fn theme_named(name: &str) -> Option<Theme> {
+        [Theme::Light, Theme::Dark].into_iter().find(|&theme| Self::theme_name(theme) == name)
+    }
+
+    pub(crate) fn read(&mut self, link: &Link) {
+        fn named<T: FromStr>(link: &Link, key: &str) -> Option<T> {
+            link.view(key)?.parse().ok()
+        }
+        let plain = Self::default();
+        self.tab = named(link, "tab").unwrap_or(plain.tab);
+        self.source_tab = named(link, "below").unwrap_or(plain.source_tab);
+        self.form = named(link, "report").unwrap_or(plain.form);
+        self.scope = match link.view("scheduler") {
+            Some("sum") => Scope::Sm,
+            Some("each") => Scope::Each,
+            _ => named(link, "scheduler").map_or(plain.scope, Scope::Scheduler),
+        };
+        self.embedding = Embedding::read(link);
+    }
+
+    pub(crate) fn write(&self, link: &mut Link) {
+        fn changed<T: PartialEq + Into<&'static str>>(value: T, plain: T) -> Option<&'static str> {
+            (value != plain).then(|| value.into())
+        }
+        let plain = Self::default();
+        put(link, "tab", changed(self.tab, plain.tab));
+        put(link, "below", changed(self.source_tab, plain.source_tab));
+        put(link, "report", changed(self.form, plain.form));
+        let scope = match self.scope {
+            Scope::Scheduler(index) => index.to_string(),
+            Scope::Sm => "sum".to_owned(),
+            Scope::Each => "each".to_owned(),
+        };
+        put(link, "scheduler", (self.scope != plain.scope).then_some(scope));
+        self.embedding.write(link);
+    }
+}

@@ -1,0 +1,76 @@
+//! The library in a Web Worker. It works in short slices, and listens for the page's next request in between.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use serde::Serialize;
+use warpscope::{Reply, Request, Session};
+use wasm_bindgen::prelude::*;
+use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
+
+/// Warp instructions in a slice: some 20 ms.
+const SLICE: u64 = 100_000;
+
+struct Worker {
+    session: Session,
+    requests: VecDeque<Request>,
+    /// A message to itself brings the next slice without a timer's least delay.
+    alarm: MessageChannel,
+    alarm_set: bool,
+}
+
+impl Worker {
+    fn receive(&mut self, request: Request) {
+        // Edits that piled up during a slice are not worth compiling.
+        if !matches!(request, Request::Zoom { .. }) {
+            self.requests.clear();
+        }
+        self.requests.push_back(request);
+        self.set_alarm();
+    }
+
+    fn wake(&mut self) {
+        self.alarm_set = false;
+        let reply = match self.requests.pop_front() {
+            Some(request) => self.session.handle(request),
+            None => self.session.work(SLICE),
+        };
+        reply.iter().for_each(post);
+        if self.session.is_busy() || !self.requests.is_empty() {
+            self.set_alarm();
+        }
+    }
+
+    fn set_alarm(&mut self) {
+        if !std::mem::replace(&mut self.alarm_set, true) {
+            self.alarm.port2().post_message(&JsValue::NULL).unwrap_throw();
+        }
+    }
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn post(reply: &Reply) {
+    let serializer = serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
+    scope().post_message(&reply.serialize(&serializer).unwrap_throw()).unwrap_throw();
+}
+
+fn listener(handle: impl Fn(MessageEvent) + 'static) -> js_sys::Function {
+    Closure::<dyn Fn(MessageEvent)>::new(handle).into_js_value().unchecked_into()
+}
+
+fn main() {
+    let alarm = MessageChannel::new().unwrap_throw();
+    let bell = alarm.port1();
+    let worker = Worker { session: Session::default(), requests: VecDeque::new(), alarm, alarm_set: false };
+    let worker = Rc::new(RefCell::new(worker));
+    let woken = worker.clone();
+    bell.set_onmessage(Some(&listener(move |_| woken.borrow_mut().wake())));
+    scope().set_onmessage(Some(&listener(move |event| {
+        worker.borrow_mut().receive(serde_wasm_bindgen::from_value(event.data()).unwrap_throw());
+    })));
+    post(&Reply::Ready);
+}
