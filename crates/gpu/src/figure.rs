@@ -148,7 +148,7 @@ figures! {
 
     launch_ns: f64, "ns", Range::Real(0.0, 1e6), "Time of a launch during which no SM is active";
     dispatch_interval: f64, "cycles", Range::Real(0.0, 1e4), "Least time between two blocks that the GPU hands out after the first wave";
-    block_interval: u32, "cycles", DELAY, "Least time between the starts of two blocks on one SM";
+    block_interval: u32, "cycles", DELAY, "Time for which an SM sets up a block before its first warp starts";
     block_turnaround: u32, "cycles", DELAY, "From the end of a block to the start of the one that takes its place";
     warp_interval: u32, "cycles", DELAY, "Time between the starts of two warps on one scheduler";
 
@@ -164,6 +164,8 @@ figures! {
     shuffle_rate: u32, "per SM and cycle", RATE, "Shuffles";
     lsu_rate: u32, "per SM and cycle", RATE, "Threads whose loads or stores the load/store unit accepts";
 
+    adu_rate: u32, "per SM and cycle", RATE, "Threads whose constant loads and barrier arrivals are accepted";
+
     math_latency: u32, "cycles", STALL, "From a float or integer instruction to one that uses its result";
     cross_pipe_latency: u32, "cycles", STALL, "The same when the two run on different pipes";
     predicate_latency: u32, "cycles", STALL, "From a comparison to a branch or guard that uses it";
@@ -174,6 +176,7 @@ figures! {
     special_latency: u32, "cycles", LATENCY, "Latency of reading a special register, such as threadIdx";
     branch_latency: u32, "cycles", DELAY, "What resolving a taken branch costs beyond its stall count";
     refetch_latency: u32, "cycles", DELAY, "What fetching a branch's target then costs";
+    jump_interval: u32, "cycles", DELAY, "Least time between two taken branches of one scheduler";
     converge_latency: u32, "cycles", DELAY, "What it costs to join, split or end the paths of a warp";
     drain_latency: u32, "cycles", DELAY, "Least time for which a warp keeps its slot after it exits";
     barrier_latency: u32, "cycles", DELAY, "From the last warp's arrival at a barrier to its release";
@@ -190,11 +193,15 @@ figures! {
 
     lg_queue: u32, "per scheduler", DEPTH, "Global and local accesses that can wait for the load/store unit";
     mio_queue: u32, "per scheduler", DEPTH, "Shared accesses, shuffles and the like that can wait for their unit";
+    xu_queue: u32, "per scheduler", DEPTH, "Special functions and conversions that can wait for their unit";
+    lsu_queue: u32, "per SM", DEPTH, "Instructions that can wait in the load/store unit itself";
     l1_kb: u32, "KB", Range::Whole(1, 4096), "L1 data cache of an SM, with shared memory where that is carved out of it";
     l1_caches_global: bool, "", YES_OR_NO, "Whether plain global loads are kept in L1";
+    l1_misses: u32, "per SM", Range::Whole(1, 8192), "Lines that L1 can wait for at one time";
     l1_fill_bytes: u32, "per SM and cycle", RATE, "Bytes that an SM can receive from L2";
     l1_store_bytes: u32, "per SM and cycle", RATE, "Bytes that an SM can send to L2";
-    store_backlog: u32, "cycles", DELAY, "How far stores may run ahead of the memory that takes them";
+    store_queue: u32, "per SM", Range::Whole(1, 4096), "Sectors of stores and atomics that can be on their way to L2";
+    write_back_ns: f64, "ns", Range::Real(0.0, 1e5), "How far L2 lets stores run ahead of DRAM";
     l2_kb: u32, "KB", Range::Whole(16, 1 << 18), "L2 cache";
     l2_gbps: f64, "GB/s", BANDWIDTH, "L2 bandwidth";
     l2_slices: u32, "", Range::Whole(1, 256), "Slices of L2, each with its own unit for atomics";
@@ -209,5 +216,7 @@ figures! {
 
     l0_instruction_kb: u32, "KB", Range::Whole(1, 1024), "Instruction cache next to the schedulers";
     l1_instruction_kb: u32, "KB", Range::Whole(1, 4096), "Instruction and constant cache of an SM";
-    fetch_latency: u32, "cycles", DELAY, "Latency of instructions and constants that are not yet in the SM; 0 for never";
+    fetch_latency: u32, "cycles", DELAY, "Latency of instructions that are not yet in the SM; 0 for never";
+    parameter_latency: u32, "cycles", DELAY, "Latency of parameters that are not yet in the SM; 0 for never";
+    fence_latency: u32, "cycles", DELAY, "What a fence over the whole GPU costs once earlier stores have been taken";
 }

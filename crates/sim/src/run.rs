@@ -89,7 +89,7 @@ impl Run {
                 Stage::Timing(timing) if !timing.machine.is_finished() => {
                     let before = timing.machine.work;
                     timing.sampling.observe(&timing.machine);
-                    timing.machine.run_quantum().map_err(|error| *error)?;
+                    timing.machine.run_turn().map_err(|error| *error)?;
                     timing.machine.work - before
                 }
                 Stage::Timing(timing) if timing.warming => {
@@ -177,7 +177,7 @@ impl Replay {
             if self.machine.work >= goal {
                 return Ok(Progress::Running(self.machine.now() as f64 / self.window.end as f64));
             }
-            self.machine.run_quantum().map_err(|error| *error)?;
+            self.machine.run_turn().map_err(|error| *error)?;
         }
         Ok(Progress::Done)
     }

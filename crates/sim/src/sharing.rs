@@ -12,6 +12,12 @@ use crate::timing::{Cycle, effective_l2_bytes, fraction, scramble};
 /// Footprints are kept in units of this many bytes.
 const UNIT_BYTES: u64 = 64;
 const LINE_BYTES: u64 = 128;
+/// How far the estimate of what a grid asks for must exceed what there is, to be more than its own error.
+const OVERSUBSCRIBED: f64 = 1.4;
+/// Fewer collisions than this say nothing.
+const FEW_COLLISIONS: f64 = 4.0;
+/// Even what every surveyed block shares must come from DRAM once.
+const LEAST_UNSEEN: f64 = 0.1;
 
 /// The global memory that a block touches, for each [`Direction`].
 #[derive(Clone, Debug, Default)]
@@ -50,6 +56,8 @@ impl Footprint {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Supply {
     Nobody,
+    /// Another block, long ago.
+    Present,
     /// Another block, which asked for it this many cycles earlier.
     Ahead(Cycle),
 }
@@ -61,12 +69,12 @@ struct Sharing {
     per_block: f64,
     /// For each axis, the share of them that the block before also touches, while they are still in L2.
     along: [f64; 3],
-    /// The share that no far block had touched after `sampled` blocks, and how fast that falls with each further one.
+    /// The share of the far blocks' units that only one of them touched.
     unseen: f64,
-    decay: f64,
-    sampled: f64,
-    /// Blocks' worth of units that the whole GPU has asked for so far.
-    progress: f64,
+    /// The units that far blocks draw from, where they share any.
+    population: Option<f64>,
+    /// The units that the whole GPU has asked for so far.
+    asked: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -114,12 +122,12 @@ impl Others {
         };
         let sharing = if loads.per_block > 0.0 { loads } else { atomics };
         let units = u8::from(sectors & 0b0011 != 0) + u8::from(sectors & 0b1100 != 0);
-        sharing.progress += self.weight * f64::from(units) / sharing.per_block.max(1.0);
+        sharing.asked += self.weight * f64::from(units);
         // An even sequence, so that even a few draws come out in the right proportion.
         self.draws = self.draws.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let (draw, own) = (fraction(self.draws), sharing.own_share(self.grid, 3));
-        if self.warm || (own > 0.5 && draw < own && draw >= sharing.unseen_share(self.l2_units)) {
-            return Supply::Ahead(Cycle::MAX);
+        if self.warm || (draw < own && draw >= own * sharing.unseen_share(own, self.l2_units)) {
+            return Supply::Present;
         }
         if draw < own {
             return Supply::Nobody;
@@ -152,13 +160,19 @@ impl Sharing {
             survey
                 .visits
                 .iter()
-                .find(|visit| visit.role == role)
-                .map_or(&[][..], |visit| visit.footprint.of(buffer, direction))
+                .filter(move |visit| visit.role == role)
+                .map(|visit| visit.footprint.of(buffer, direction))
         };
-        let middle = units_of(Role::Middle);
-        let overlap = |other: &[u64]| {
-            middle.iter().filter(|unit| other.binary_search(unit).is_ok()).count() as f64 / middle.len().max(1) as f64
+        let middle = units_of(Role::Middle).next().unwrap_or_default();
+        let overlap = |axis| {
+            let chain: Vec<_> = [middle].into_iter().chain(units_of(Role::Neighbour(axis))).collect();
+            let shared = |pair: &[&[u64]]| pair[0].iter().filter(|unit| pair[1].binary_search(unit).is_ok()).count();
+            let total: usize = chain.windows(2).map(|pair| pair[0].len()).sum();
+            chain.windows(2).map(shared).sum::<usize>() as f64 / total.max(1) as f64
         };
+        let all = survey.visits.iter().map(|visit| visit.footprint.of(buffer, direction));
+        let ends = all.filter_map(|units| Some((*units.first()?, *units.last()?)));
+        let (lowest, highest) = ends.reduce(|one, other| (one.0.min(other.0), one.1.max(other.1))).unwrap_or_default();
 
         let mut numbers = BTreeSet::new();
         let far: Vec<_> = survey.spread().filter(|visit| numbers.insert(visit.number)).collect();
@@ -166,15 +180,22 @@ impl Sharing {
         units.sort_unstable();
         let seen = |times: usize| units.chunk_by(u64::eq).filter(|same| same.len() == times).count() as f64;
         let (once, twice, sampled) = (seen(1), seen(2), far.len().max(1) as f64);
-        Self {
-            per_block: (units.len() as f64 / sampled).max(middle.len() as f64 / 2.0),
-            along: std::array::from_fn(|axis| overlap(units_of(Role::Neighbour(axis)))),
-            // Chao's estimate of how many species a larger sample would find.
-            unseen: if units.is_empty() { 1.0 } else { once / units.len() as f64 },
-            decay: 2.0 * twice / (sampled * once).max(1.0),
-            sampled,
-            progress: 0.0,
+        let (extent, drawn) = ((highest - lowest + 1) as f64, units.len() as f64);
+        let mut sharing = Self {
+            per_block: (drawn / sampled).max(middle.len() as f64 / 2.0),
+            along: std::array::from_fn(overlap),
+            unseen: if units.is_empty() { 1.0 } else { once / drawn },
+            population: None,
+            asked: 0.0,
+        };
+        // Far blocks share if the grid asks for more than there is, or if those surveyed collide as if by chance.
+        let grid = survey.executor.kernel.grid;
+        let (demand, by_chance) =
+            (sharing.per_block * grid.count() as f64 * sharing.own_share(grid, 3), once * once / extent / 2.0);
+        if demand > OVERSUBSCRIBED * extent || (by_chance >= FEW_COLLISIONS && twice >= by_chance / 2.0) {
+            sharing.population = Some(extent);
         }
+        sharing
     }
 
     /// The share of a block's units that no neighbour along the first `axes` axes brings in.
@@ -184,9 +205,10 @@ impl Sharing {
     }
 
     /// The share that no far block has brought in by now, or that has been pushed out again.
-    fn unseen_share(&self, l2_units: f64) -> f64 {
-        let population = self.per_block * self.unseen / self.decay.max(1e-12);
-        let unseen = self.unseen * libm::exp(-self.decay * (self.progress - self.sampled).max(0.0));
-        unseen.max(self.unseen * (1.0 - l2_units / population.max(1.0)))
+    fn unseen_share(&self, own: f64, l2_units: f64) -> f64 {
+        self.population.map_or(1.0, |population| {
+            let at_first = self.unseen.max(LEAST_UNSEEN);
+            at_first * libm::exp(-at_first * own * self.asked / population).max(1.0 - l2_units / population)
+        })
     }
 }

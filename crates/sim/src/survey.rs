@@ -13,6 +13,8 @@ use crate::walk::{Visitor, Walk};
 const EVEN_BUDGET: u64 = 40_000;
 const UNEVEN_BUDGET: u64 = 1_500_000;
 const MOST_EVEN_BLOCKS: usize = 24;
+/// Neighbours along each axis: in x, enough for rows of 16 bytes to start at every place in a DRAM burst.
+const CHAIN: [u64; 3] = [4, 1, 1];
 const LEAST_BLOCKS: usize = 3;
 /// A block is walked this far at most, unless its cost is needed.
 const GLANCE: u64 = 40_000;
@@ -24,7 +26,7 @@ const MOST_UNEVEN_BLOCKS: usize = 512;
 pub enum Role {
     /// The first block or the last, where faults are likeliest.
     Edge,
-    /// The block in the middle of the grid, and the one before it along an axis.
+    /// The block in the middle of the grid, and those before it along an axis.
     Middle,
     Neighbour(usize),
     /// One of a sequence that spreads evenly over the grid.
@@ -68,11 +70,10 @@ impl Survey {
         let strides = strides(grid);
         let middle = grid.to_array().into_iter().zip(strides).map(|(size, stride)| u64::from(size / 2) * stride).sum();
         queue.extend([(grid.count() - 1, Role::Edge), (middle, Role::Middle)]);
-        queue.extend(
-            (0..3)
-                .filter(|&axis| grid.to_array()[axis] > 1)
-                .map(|axis| (middle - strides[axis], Role::Neighbour(axis))),
-        );
+        for (axis, size) in grid.to_array().into_iter().enumerate() {
+            let before = (1..=u64::from(size / 2).min(CHAIN[axis])).map(|steps| middle - steps * strides[axis]);
+            queue.extend(before.map(|number| (number, Role::Neighbour(axis))));
+        }
         let walk = Walk::new(&executor.kernel, 0);
         Self {
             executor,

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::lanes::{LANES, Row, join, mask_of};
+use super::lanes::{Each, LANES, Row, join, mask_of};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Space {
@@ -78,7 +78,7 @@ impl Access {
         let mut rest = mask;
         while rest != 0 {
             let first = rest.trailing_zeros();
-            let [stepping, staying] = [consecutive, repeated].map(|lanes| (lanes >> first >> 1).trailing_ones());
+            let [stepping, staying] = [consecutive, repeated].each(|lanes| (lanes >> first >> 1).trailing_ones());
             let lanes = 1 + stepping.max(staying);
             let address = match high {
                 Some(high) => join(low[first as usize], high[first as usize]).wrapping_add(offset),

@@ -5,7 +5,7 @@ use warpscope_isa::{Instruction, Modifier, Opcode};
 use super::decode::{Choice, compute, compute_with};
 use super::float::{canonical, canonical_double, flushed};
 use super::halves::{narrow, widen};
-use super::lanes::Lanes;
+use super::lanes::{Each, Lanes};
 use super::operation::Operation;
 use super::rounding::{Rounding, sticky};
 
@@ -49,7 +49,7 @@ fn float_to_half(bits: u32) -> u32 {
 fn convert(op: &Operation, lanes: &mut Lanes) {
     let [details, types] = op.mode;
     let (rounding, to, from) = (Rounding::from_mode(details), TYPES[types as usize >> 8], TYPES[types as usize & 0xff]);
-    let values = lanes.wide(op.sources[0]).map(|bits| {
+    let values = lanes.wide(op.sources[0]).each(|bits| {
         let (value, excess) =
             read(from, if details & FLUSH != 0 && from == Modifier::F32 { flushed(bits as u32).into() } else { bits });
         write(to, if details & TO_WHOLE != 0 { rounding.to_whole(value) } else { value }, excess, rounding)
@@ -57,7 +57,7 @@ fn convert(op: &Operation, lanes: &mut Lanes) {
     if to.bytes() == Some(8) {
         lanes.write_wide(op.result, values);
     } else {
-        lanes.write(op.result, values.map(|value| value as u32));
+        lanes.write(op.result, values.each(|value| value as u32));
     }
 }
 

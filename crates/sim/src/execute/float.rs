@@ -1,12 +1,11 @@
 //! Float and double arithmetic, and the special functions.
 
-use std::array::from_fn;
 use std::f64::consts::TAU;
 
 use warpscope_isa::{Instruction, Modifier, Opcode};
 
 use super::decode::{Choice, comparison, compute, compute_with};
-use super::lanes::{LANES, Lanes, Row, all_or_none, has_lane, mask_of, select};
+use super::lanes::{Each, LANES, Lanes, Row, all_or_none, from_fn, has_lane, mask_of, select};
 use super::operation::Operation;
 use super::rounding::{Rounding, fused, two_sum};
 
@@ -67,7 +66,7 @@ pub fn choose(instruction: &Instruction) -> Option<Choice> {
             let extreme = instruction.modifiers.one_of(&[MIN, MAX]).map(|which| if which == MIN { LT } else { GT });
             let as_comparison = extreme.map(|modifier| Instruction::new(Opcode::DSETP, &[modifier], Vec::new()));
             compute_with(comparison(as_comparison.as_ref().unwrap_or(instruction))?, |op, lanes| {
-                let [a, b] = from_fn(|position| lanes.wide(op.sources[position]).map(f64::from_bits));
+                let [a, b] = from_fn(|position| lanes.wide(op.sources[position]).each(f64::from_bits));
                 op.set_predicates(lanes, compare(op.mode[0], &a, &b));
             })
         }
@@ -99,7 +98,7 @@ pub fn flushed(bits: u32) -> u32 {
 #[inline(always)]
 fn floats(op: &Operation, lanes: &Lanes) -> [[f32; LANES]; 2] {
     let flush = op.mode[0] & FLUSH != 0;
-    from_fn(|position| op.source(lanes, position).map(|bits| float(if flush { flushed(bits) } else { bits })))
+    from_fn(|position| op.source(lanes, position).each(|bits| float(if flush { flushed(bits) } else { bits })))
 }
 
 /// A number beats a NaN, and -0 is less than 0.
@@ -121,7 +120,7 @@ pub fn compare<T: PartialOrd>(bits: u32, a: &[T; LANES], b: &[T; LANES]) -> u32 
 fn carefully(op: &Operation, sources: [u32; 3]) -> u32 {
     let [details, scale] = op.mode;
     let flush = |bits| if details & FLUSH != 0 { flushed(bits) } else { bits };
-    let [a, b, c] = sources.map(|bits| float(flush(bits)));
+    let [a, b, c] = sources.each(|bits| float(flush(bits)));
     let value = Rounding::from_mode(details).to_float(fused(a * float(scale), b, c));
     match details & SATURATE {
         0 => flush(canonical(value)),
@@ -188,7 +187,7 @@ fn map_doubles<const N: usize>(op: &Operation, lanes: &mut Lanes, apply: impl Fn
     let of_lane = |lane: usize| apply(from_fn(|position| f64::from_bits(sources[position][lane])));
     let values = match Rounding::from_mode(op.mode[0]) {
         Rounding::Nearest => from_fn(|lane| of_lane(lane).0),
-        rounding => from_fn(of_lane).map(|(nearest, excess)| rounding.to_double(nearest, excess)),
+        rounding => from_fn(of_lane).each(|(nearest, excess)| rounding.to_double(nearest, excess)),
     };
-    lanes.write_wide(op.result, values.map(canonical_double));
+    lanes.write_wide(op.result, values.each(canonical_double));
 }

@@ -1,13 +1,11 @@
 //! Arithmetic on pairs of halves.
 
-use std::array::from_fn;
-
 use half::f16;
 use warpscope_isa::{Instruction, Modifier, Opcode};
 
 use super::decode::{Choice, comparison, compute, compute_with};
 use super::float::{canonical, compare, extreme};
-use super::lanes::{Lanes, has_lane};
+use super::lanes::{Each, Lanes, from_fn, has_lane};
 use super::operation::Operation;
 use super::rounding::{fused, sticky};
 
@@ -27,8 +25,8 @@ pub fn choose(instruction: &Instruction) -> Option<Choice> {
             lanes.write(op.result, from_fn(pick));
         }),
         Opcode::HSETP2 => compute_with(comparison(instruction)?, |op, lanes| {
-            let outcomes = [0, 16].map(|at| {
-                let [a, b] = from_fn(|position| op.source(lanes, position).map(|word| widen(word >> at)));
+            let outcomes = [0, 16].each(|at| {
+                let [a, b] = from_fn(|position| op.source(lanes, position).each(|word| widen(word >> at)));
                 op.combine(lanes, compare(op.mode[0], &a, &b))
             });
             lanes.write_flag(op.result_flags[0], outcomes[0]);
@@ -73,11 +71,11 @@ fn map_pairs<const N: usize>(op: &Operation, lanes: &mut Lanes, apply: impl Fn([
             0.0
         }
     };
-    let of_words = |words: [u32; N]| pair(|at| saturate(apply(words.map(|word| widen(word >> at)))));
+    let of_words = |words: [u32; N]| pair(|at| saturate(apply(words.each(|word| widen(word >> at)))));
     if op.same_in_all_lanes == [true; 4] {
         // Compilers load constants this way, so it is worth doing once.
         let value = of_words(from_fn(|position| op.source(lanes, position)[0]));
-        op.map(lanes, |[]| value);
+        lanes.write(op.result, [value; _]);
     } else {
         op.map(lanes, of_words);
     }

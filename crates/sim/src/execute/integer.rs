@@ -1,11 +1,9 @@
 //! Moves, integer arithmetic, logic and shifts.
 
-use std::array::from_fn;
-
 use warpscope_isa::{Instruction, Modifier, Opcode, Part, Value};
 
 use super::decode::{COMBINATIONS, Choice, combination, comparison, compute, compute_with, immediate};
-use super::lanes::{Flag, LANES, Lanes, Row, all_or_none, each_bit, has_lane, join, mask_of, select};
+use super::lanes::{Each, Flag, LANES, Lanes, Row, all_or_none, each_bit, from_fn, has_lane, join, mask_of, select};
 use super::operation::Operation;
 
 const SIGN: u32 = 1 << 31;
@@ -59,14 +57,14 @@ pub fn choose(instruction: &Instruction) -> Option<Choice> {
         Opcode::LOP3 => compute_with([immediate(instruction, 0)?, has(PAND).into()], logic),
         Opcode::LOP => compute_with([combination(instruction.modifiers.one_of(&COMBINATIONS)), 0], logic),
         Opcode::PLOP3 => compute_with([immediate(instruction, 1)?, immediate(instruction, 0)?], |op, lanes| {
-            let [a, b, c] = op.flags.map(|flag| lanes.flag(flag));
+            let [a, b, c] = op.flags.each(|flag| lanes.flag(flag));
             lanes.write_flag(op.result_flags[0], truth_table(op.mode[0], a, b, c));
             lanes.write_flag(op.result_flags[1], truth_table(op.mode[1], a, b, c));
         }),
         Opcode::PSETP => {
             let table = |position| combination(instruction.modifiers.0.get(position).copied());
             compute_with([table(0), table(1)], |op, lanes| {
-                let [a, b, c] = op.flags.map(|flag| lanes.flag(flag));
+                let [a, b, c] = op.flags.each(|flag| lanes.flag(flag));
                 let first = truth_table(op.mode[0], a, b, 0);
                 lanes.write_flag(op.result_flags[0], truth_table(op.mode[1], first, c, 0));
                 lanes.write_flag(op.result_flags[1], truth_table(op.mode[1], !first, c, 0));
@@ -142,7 +140,7 @@ fn first_predicate(instruction: &Instruction) -> u32 {
 
 fn pack_predicates(op: &Operation, lanes: &mut Lanes) {
     let [first, chosen] = op.mode;
-    let mut values = op.source(lanes, 0).map(|word| word & !chosen);
+    let mut values = op.source(lanes, 0).each(|word| word & !chosen);
     for bit in each_bit(chosen & 0x7f) {
         let predicate = lanes.predicates[first as usize + bit];
         values = from_fn(|lane| values[lane] | u32::from(has_lane(predicate, lane)) << bit);
@@ -194,9 +192,9 @@ fn shifted_add(instruction: &Instruction) -> Option<Choice> {
             let [by, details] = op.mode;
             let (low, high) = (op.source(lanes, 0), op.source(lanes, 2));
             let high = if details & 2 == 0 {
-                high.map(|h| h ^ all_or_none(details & 4 != 0))
+                high.each(|h| h ^ all_or_none(details & 4 != 0))
             } else {
-                low.map(|l| (l as i32 >> 31) as u32)
+                low.each(|l| (l as i32 >> 31) as u32)
             };
             let shifted = from_fn(|lane| high[lane] << by | low[lane] >> 1 >> (31 - by));
             add_with_carries(op, lanes, [shifted, *op.source(lanes, 1), [0; LANES]], (details >> 2).count_ones());
@@ -204,7 +202,7 @@ fn shifted_add(instruction: &Instruction) -> Option<Choice> {
     } else if carries(instruction) {
         compute_with(mode, |op, lanes| {
             let [by, details] = op.mode;
-            let terms = [op.source(lanes, 0).map(|a| a << by), *op.source(lanes, 1), [0; LANES]];
+            let terms = [op.source(lanes, 0).each(|a| a << by), *op.source(lanes, 1), [0; LANES]];
             add_with_carries(op, lanes, terms, ((details >> 2 & 1) << by) + (details >> 3));
         })
     } else {
@@ -241,7 +239,7 @@ fn whole_sum<const SIGNED: bool>(op: &Operation, lanes: &mut Lanes) {
 
 fn high_sum<const SIGNED: bool>(op: &Operation, lanes: &mut Lanes) {
     let sums = wide_sum::<SIGNED>(op, lanes);
-    lanes.write(op.result, sums.map(|sum| (sum >> 32) as u32));
+    lanes.write(op.result, sums.each(|sum| (sum >> 32) as u32));
 }
 
 /// `a * b + c` in 64 bits. It also sets the carry, where one is asked for.

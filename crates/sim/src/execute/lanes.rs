@@ -1,7 +1,5 @@
 //! Registers as rows of 32 lanes. Every loop here is plain enough for the compiler to turn into SIMD.
 
-use std::array::from_fn;
-
 pub const LANES: usize = 32;
 pub const ALL_LANES: u32 = u32::MAX;
 
@@ -124,6 +122,28 @@ impl Lanes<'_> {
     }
 }
 
+/// As `std::array::from_fn`, which is not always inlined and then not vectorized either.
+#[inline(always)]
+pub fn from_fn<T: Copy, const N: usize>(element: impl Fn(usize) -> T) -> [T; N] {
+    let mut elements = [element(0); N];
+    for (index, slot) in elements.iter_mut().enumerate() {
+        *slot = element(index);
+    }
+    elements
+}
+
+/// An array's `map`, by way of [`from_fn`].
+pub trait Each<T, const N: usize> {
+    fn each<U: Copy>(&self, change: impl Fn(T) -> U) -> [U; N];
+}
+
+impl<T: Copy, const N: usize> Each<T, N> for [T; N] {
+    #[inline(always)]
+    fn each<U: Copy>(&self, change: impl Fn(T) -> U) -> [U; N] {
+        from_fn(|index| change(self[index]))
+    }
+}
+
 #[inline(always)]
 pub fn all_or_none(condition: bool) -> u32 {
     u32::from(condition).wrapping_neg()
@@ -150,8 +170,11 @@ pub fn select(mask: u32, chosen: &Row, other: &Row) -> Row {
 /// The lanes for which `test` holds.
 #[inline(always)]
 pub fn mask_of(test: impl Fn(usize) -> bool) -> u32 {
-    let bits: Row = from_fn(|lane| LANE_BITS[lane] & all_or_none(test(lane)));
-    bits.iter().fold(0, |mask, bit| mask | bit)
+    let mut mask = 0;
+    for (lane, bit) in LANE_BITS.iter().enumerate() {
+        mask |= bit & all_or_none(test(lane));
+    }
+    mask
 }
 
 /// The positions of the set bits, lowest first.

@@ -1,7 +1,5 @@
 //! Loads, stores and atomics.
 
-use std::array::from_fn;
-
 use warpscope_isa::{Abi, Instruction, Modifier, Opcode, Register, Value};
 
 use super::access::{Direction, LaneRun, Space};
@@ -10,7 +8,7 @@ use super::constants::Constants;
 use super::decode::{Choice, Decoder};
 use super::fault::{Fault, Violation};
 use super::global::{GlobalMemory, PAGE_BYTES};
-use super::lanes::{LANES, Lanes, Row, RowId, join};
+use super::lanes::{Each, LANES, Lanes, Row, RowId, from_fn, join};
 use super::operation::{Action, Operation};
 use super::{Block, Executor, Kernel, Warp};
 
@@ -114,7 +112,7 @@ impl Executor {
         let high = (transfer.wide_base || transfer.wide_uniform).then(|| lanes.row(high));
         match (lanes.row(transfer.base), transfer.scale) {
             (low, 1) => access.find_runs(low, high, offset, mask),
-            (low, scale) => access.find_runs(&low.map(|word| word.wrapping_mul(scale.into())), high, offset, mask),
+            (low, scale) => access.find_runs(&low.each(|word| word.wrapping_mul(scale.into())), high, offset, mask),
         }
 
         for run in &mut access.runs {

@@ -20,7 +20,6 @@ mod paths;
 mod rounding;
 mod warp;
 
-use std::array::from_fn;
 use std::sync::Arc;
 
 pub use access::{Access, Direction, Space};
@@ -28,7 +27,7 @@ use control::Reduction;
 use fault::Fault;
 pub use global::{GlobalMemory, PAGE_BYTES, locate};
 pub use kernel::Kernel;
-use lanes::{ALL_LANES, Flag, Lanes, Row};
+use lanes::{ALL_LANES, Flag, Lanes, Row, from_fn};
 pub use lanes::{LANES, each_bit};
 use operation::{Action, Operation};
 use paths::Paths;

@@ -1,12 +1,10 @@
 //! An instruction with its operands resolved to rows, so that executing it decodes nothing.
 
-use std::array::from_fn;
-
 use arrayvec::ArrayVec;
 use warpscope_isa::{Part, Special};
 
 use super::control::Flow;
-use super::lanes::{Flag, LANES, Lanes, Row, RowId};
+use super::lanes::{Each, Flag, LANES, Lanes, Row, RowId, from_fn};
 use super::memory::Transfer;
 
 /// What an instruction that touches only registers does.
@@ -53,7 +51,7 @@ pub type Adjustments = ArrayVec<Adjustment, 8>;
 impl Adjustment {
     pub fn change(&self, row: &Row) -> Row {
         let (shift, keep, repeat) = match self.part {
-            None | Some(Part::CC) => return row.map(|word| self.change_word(word)),
+            None | Some(Part::CC) => return row.each(|word| self.change_word(word)),
             Some(Part::H0_H0) => (0, 0xffff, 0x1_0001),
             Some(Part::H1_H1) => (16, 0xffff, 0x1_0001),
             Some(Part::H0) => (0, 0xffff, 1),
@@ -63,7 +61,7 @@ impl Adjustment {
             Some(Part::B2) => (16, 0xff, 1),
             Some(Part::B3) => (24, 0xff, 1),
         };
-        row.map(|word| self.change_word((word >> shift & keep) * repeat))
+        row.each(|word| self.change_word((word >> shift & keep) * repeat))
     }
 
     #[inline(always)]
@@ -92,7 +90,7 @@ impl Operation {
     /// Sets the two predicates of a comparison: `outcome` and its opposite, each combined with the first source predicate.
     #[inline(always)]
     pub fn set_predicates(&self, lanes: &mut Lanes, outcome: u32) {
-        let [first, second] = [outcome, !outcome].map(|bits| self.combine(lanes, bits));
+        let [first, second] = [outcome, !outcome].each(|bits| self.combine(lanes, bits));
         lanes.write_flag(self.result_flags[0], first);
         lanes.write_flag(self.result_flags[1], second);
     }

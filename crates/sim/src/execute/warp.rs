@@ -1,11 +1,9 @@
 //! Instructions that look across the lanes of a warp, and its special registers.
 
-use std::array::from_fn;
-
 use warpscope_isa::{Instruction, Modifier, Opcode, Special, Value};
 
 use super::decode::{Choice, compute, compute_with};
-use super::lanes::{Flag, LANES, Lanes, each_bit, mask_of};
+use super::lanes::{Each, Flag, LANES, Lanes, each_bit, from_fn, mask_of};
 use super::operation::{Action, Operation};
 
 pub fn choose(instruction: &Instruction) -> Option<Choice> {
@@ -79,9 +77,9 @@ fn vote(op: &Operation, lanes: &mut Lanes, carried: impl Fn(u32, u32) -> bool) {
 
 fn match_lanes(op: &Operation, lanes: &mut Lanes) {
     let ([all, bytes], active) = (op.mode, lanes.active);
-    let values = lanes.wide(op.sources[0]).map(|value| if bytes == 8 { value } else { value as u32 as u64 });
+    let values = lanes.wide(op.sources[0]).each(|value| if bytes == 8 { value } else { value as u32 as u64 });
     let peers: [u32; LANES] = from_fn(|lane| mask_of(|other| values[other] == values[lane]) & active);
-    lanes.write(op.result, peers.map(|peers| if all == 1 && peers != active { 0 } else { peers }));
+    lanes.write(op.result, peers.each(|peers| if all == 1 && peers != active { 0 } else { peers }));
     lanes.write_flag(op.result_flags[0], mask_of(|lane| peers[lane] == active));
 }
 

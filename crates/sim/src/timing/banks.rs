@@ -51,6 +51,16 @@ fn count_conflicts(access: &Access) -> (u32, u32) {
     (filled.into_iter().max().unwrap_or(0).into(), different.div_ceil(BANKS as u32))
 }
 
+pub fn different_addresses(access: &Access) -> u64 {
+    if access.runs.len() == 1 && access.runs[0].broadcast {
+        return 1;
+    }
+    let lanes = access.runs.iter().flat_map(|run| run.range().map(|lane| run.address_of(lane, access.bytes)));
+    let mut addresses: ArrayVec<u64, LANES> = lanes.collect();
+    addresses.sort_unstable();
+    addresses.chunk_by(u64::eq).count() as u64
+}
+
 /// The most lanes that name one bank. Atomics cannot share a word as loads can, so each needs a pass.
 pub fn most_lanes_on_a_bank(access: &Access) -> u32 {
     let mut lanes = [0; BANKS];

@@ -34,6 +34,8 @@ pub struct Line {
     pub dirty: u8,
     /// Those that the far half of a split L2 has a copy of.
     pub copied: u8,
+    /// In L1: the slot that last stored to it.
+    pub writer: u8,
 }
 
 impl Line {
@@ -70,17 +72,32 @@ pub struct Cache {
 
 impl Cache {
     pub fn new(bytes: u64) -> Self {
-        Self { sets: vec![Set::default(); ((bytes / LINE_BYTES) as usize / WAYS).max(1)], allocations: 0 }
+        // With a prime number of sets, every stride spreads over all of them, as the hardware's hash has it.
+        let is_prime = |count: &usize| (2..=count.isqrt()).all(|factor| !count.is_multiple_of(factor));
+        let sets = (1..=(bytes / LINE_BYTES) as usize / WAYS).rev().find(is_prime).unwrap_or(1);
+        Self { sets: vec![Set::default(); sets], allocations: 0 }
+    }
+
+    /// The set of a line, and its tag, which is never 0.
+    #[inline(always)]
+    fn place(&self, line: u64) -> (usize, u32) {
+        let near = (line as u32).wrapping_add((scramble(line >> 32) >> 32) as u32) & u32::MAX >> 1;
+        ((near % self.sets.len() as u32) as usize, near + 1)
+    }
+
+    /// What it has of a line, without counting as a use.
+    #[inline(always)]
+    pub fn peek(&self, line: u64) -> Line {
+        let (index, tag) = self.place(line);
+        let set = &self.sets[index];
+        set.tags.iter().position(|&other| other == tag).map_or(Line::default(), |way| set.lines[way])
     }
 
     /// The entry of a line; an absent one takes the place of the least recently used, with no valid sectors.
     #[inline(always)]
     pub fn entry(&mut self, line: u64) -> &mut Line {
-        // Neighbouring lines go to neighbouring sets, and only such groups are scattered, which spares the host's caches.
-        let (hash, sets) = (scramble(line >> 3), self.sets.len() as u64);
-        let index = (((hash >> 32) * sets) >> 32) + (line & 7);
-        let set = &mut self.sets[if index < sets { index } else { index % sets } as usize];
-        let tag = (hash as u32 ^ (hash >> 32) as u32) << 4 | 8 | line as u32 & 7;
+        let (index, tag) = self.place(line);
+        let set = &mut self.sets[index];
         let order = set.order ^ FIRST_ORDER;
         let way = set.tags.iter().position(|&other| other == tag).unwrap_or_else(|| {
             let oldest = (order >> 28) as usize % WAYS;

@@ -15,7 +15,6 @@ pub struct Dispatcher {
     pub dispatched: u64,
     server: Server,
     interval: f64,
-    turnaround: Cycle,
 }
 
 impl Dispatcher {
@@ -26,7 +25,6 @@ impl Dispatcher {
             dispatched: 0,
             server: Server::default(),
             interval: card.dispatch_interval(),
-            turnaround: card.block_turnaround().into(),
         }
     }
 
@@ -37,9 +35,9 @@ impl Dispatcher {
         Some(self.sample.as_ref().map_or(position, |sample| sample[position as usize]))
     }
 
-    /// The block for room that came free `now` on `weight` SMs, and when it gets there.
-    pub fn refill(&mut self, quantum: Cycle, now: Cycle, weight: f64) -> Option<(Cycle, u64)> {
+    /// The block for room that came free `now` on `weight` SMs, and when it is handed out.
+    pub fn refill(&mut self, turn: Cycle, now: Cycle, weight: f64) -> Option<(Cycle, u64)> {
         let block = self.next()?;
-        Some((self.server.serve(quantum, now, self.interval * weight) + self.turnaround, block))
+        Some((self.server.serve(turn, now, self.interval * weight), block))
     }
 }

@@ -3,13 +3,15 @@
 use warpscope_gpu::Policy;
 use warpscope_model::{Diagnostic, WarpState};
 
+use super::banks::different_addresses;
 use super::lsu::Passage;
 use super::memory::Client;
 use super::model::{CONSTANT_LINE_BYTES, Gate, NO_SCOREBOARD, Route, Timed};
+use super::server::TICKS;
 use super::sm::{Context, Sm};
 use super::waits::{Hold, Scoreboard};
 use super::{Cycle, Slots};
-use crate::execute::{Effect, Space, each_bit};
+use crate::execute::{Direction, Effect, Space, each_bit};
 use crate::limits::endless_loop;
 
 /// From the cycle in which a queued instruction is taken until its source registers are free.
@@ -49,7 +51,7 @@ impl Sm {
 
         let (timed, costs) = (&context.model.instructions[at], &context.model.costs);
         let stall = now + Cycle::from(timed.stall);
-        let mut hold = Hold { stall, ..Hold::default() };
+        let mut hold = Hold { stall, dispatch: stall + Cycle::from(timed.second_pass), ..Hold::default() };
         match effect {
             Effect::Nothing | Effect::Access if timed.route == Route::Fence => hold.fence = passage.done,
             Effect::Nothing if timed.converges => hold.branch = stall + costs.converge,
@@ -57,7 +59,8 @@ impl Sm {
             Effect::Jump | Effect::Divergence => {
                 let through_unit = effect == Effect::Divergence || timed.converges;
                 hold.branch = stall + if through_unit { costs.converge } else { costs.branch };
-                (hold.fetched, hold.jumped) = (hold.branch + costs.refetch, true);
+                let redirected = self.schedulers[scheduler].redirect.take(now, costs.jump_ticks);
+                (hold.fetched, hold.jumped) = (hold.branch + costs.refetch + (redirected - now), true);
                 self.check_progress(index, at, context)?;
             }
             Effect::Barrier | Effect::Exit => {
@@ -92,9 +95,12 @@ impl Sm {
         let (slot, costs) = (&self.slots[index], &context.model.costs);
         let (next, scheduler) = (&context.model.instructions[slot.warp.at()], &self.schedulers[slot.scheduler]);
         scheduler.issue_port.free_at() <= now
+            && slot.pending.barrier == 0
             && scheduler.is_open(next.gate, now)
             && slot.pending.latest(next.wait_mask).is_none_or(|scoreboard| scoreboard.until <= now)
-            && next.constant_line.is_none_or(|line| self.fetch.constant_operand(line, now, costs.fetch) <= now)
+            && next
+                .constant_line
+                .is_none_or(|line| self.fetch.constant_operand(line, now, costs.constant_miss(next)) <= now)
     }
 
     #[inline(always)]
@@ -109,7 +115,7 @@ impl Sm {
         let step = context.executor.step(context.kernel, &mut slot.warp, &mut self.blocks[slot.block].block, now)?;
         let (timed, tally) = (&context.model.instructions[at], &mut context.tally.instructions[at]);
         let [threads, threads_on] =
-            if step.active == u32::MAX { [32; 2] } else { [lanes, step.active].map(u32::count_ones) };
+            if step.active == u32::MAX { [32; 2] } else { [lanes.count_ones(), step.active.count_ones()] };
         tally.executed += 1;
         tally.threads += u64::from(threads);
         tally.threads_on += u64::from(threads_on);
@@ -124,6 +130,7 @@ impl Sm {
             return Ok((step.effect, self.enqueue(index, at, step.effect, now, context)));
         }
         scheduler.read_operands(now, timed.bank_reads[usize::from(reuses)]);
+        scheduler.stall_dispatch(now, now + 1 + Cycle::from(timed.second_pass));
         if timed.gate != Gate::Open {
             let pipe = &mut scheduler.pipes[timed.gate as usize];
             pipe.take(now, timed.ticks.into());
@@ -146,10 +153,11 @@ impl Sm {
         let scheduler = &mut self.schedulers[slot.scheduler];
         let queue = match timed.gate {
             Gate::Lg => &mut scheduler.lg,
+            Gate::Xu => &mut scheduler.xu_queue,
             Gate::Tex => &mut scheduler.tex,
             _ => &mut scheduler.mio,
         };
-        let room_at = queue.push(passage.start);
+        let room_at = queue.push(passage.dequeued);
         scheduler.close(timed.gate, now, room_at);
         if context.model.costs.replays && passage.replays > 0 {
             context.tally.schedulers[slot.scheduler].extra_issues += u64::from(passage.replays);
@@ -160,7 +168,7 @@ impl Sm {
         tally.ideal_transactions += u64::from(passage.transactions.1);
         let held = |until| Scoreboard { until, producer: at as u32, state: timed.scoreboard };
         slot.pending.hold(timed.write_scoreboard, held(passage.done));
-        slot.pending.hold(timed.read_scoreboard, held(passage.start + SOURCE_READ));
+        slot.pending.hold(timed.read_scoreboard, held(passage.dequeued + SOURCE_READ));
         passage
     }
 
@@ -168,21 +176,28 @@ impl Sm {
     fn route(&mut self, index: usize, timed: &Timed, effect: Effect, now: Cycle, context: &mut Context) -> Passage {
         let (slot, access) = (&mut self.slots[index], &context.executor.access);
         let (ticks, latency) = (u64::from(timed.ticks), Cycle::from(timed.latency));
-        let from = |start: Cycle| Passage { start, end: start, done: start + latency, ..Passage::default() };
+        let from =
+            |start: Cycle| Passage { dequeued: start, start, end: start, done: start + latency, ..Passage::default() };
         match timed.route {
             Route::Pipe | Route::Xu => from(self.schedulers[slot.scheduler].xu.take(now, ticks)),
             Route::SharedFp64 => from(self.fp64.take(now, ticks)),
             Route::Constant if effect == Effect::Access => {
                 // Lanes with different addresses are served one after the other.
-                let addresses: u64 =
-                    access.runs.iter().map(|run| if run.broadcast { 1 } else { run.lanes.into() }).sum();
-                let start = self.adu.take(now, ticks * addresses);
+                let start = self.adu.take(now, ticks * different_addresses(access));
                 let line = access.runs[0].address / u64::from(CONSTANT_LINE_BYTES);
-                let loaded = self.fetch.loaded_constant(line as usize % 1024, start, context.model.costs.fetch);
+                let loaded =
+                    self.fetch.loaded_constant(line as usize % 1024, start, context.model.costs.constant_miss(timed));
                 Passage { done: loaded.max(self.adu.free_at() + latency), ..from(start) }
             }
-            Route::Constant | Route::Barrier => from(self.adu.take(now, ticks)),
-            Route::Fence => Passage { done: slot.pending.stores_taken.max(now) + latency, ..self.lsu.pass(timed, now) },
+            Route::Constant => from(self.adu.take(now, ticks)),
+            Route::Barrier => {
+                // It follows the warp's accesses through the load/store unit, which is how it orders them.
+                let passed = self.lsu.enter(TICKS, 0, 0, now);
+                Passage { dequeued: passed.dequeued, ..from(self.adu.take(now, ticks).max(passed.start)) }
+            }
+            Route::Fence => {
+                Passage { done: slot.pending.stores_landed.max(now) + latency, ..self.lsu.pass(timed, now) }
+            }
             Route::Lsu if effect == Effect::Access => {
                 let block = self.blocks[slot.block].block.number;
                 let mut client = Client {
@@ -196,10 +211,12 @@ impl Sm {
                 }
                 let warp = self.index * u64::from(Slots::BITS) + index as u64;
                 let passage = self.lsu.global(access, timed, now, warp, &mut client, context.memory);
-                if timed.write_scoreboard == NO_SCOREBOARD {
-                    (slot.pending.stores_sent, slot.pending.stores_taken) = (passage.end, passage.done);
+                if access.direction == Direction::Load || timed.write_scoreboard != NO_SCOREBOARD {
+                    return passage;
                 }
-                passage
+                // The warp is done with a store once that has left; only a fence waits for it to land.
+                slot.pending.stores_landed = slot.pending.stores_landed.max(passage.done);
+                Passage { done: passage.end, ..passage }
             }
             Route::Lsu => self.lsu.pass(timed, now),
         }
@@ -210,14 +227,11 @@ impl Sm {
         let (slot, model) = (&mut self.slots[index], context.model);
         let stall = now + Cycle::from(model.instructions[at].stall);
         let resident = &mut self.blocks[slot.block];
-        self.seated &= !(1 << index);
         if effect == Effect::Exit {
+            self.seated &= !(1 << index);
             let resolved = stall + model.costs.converge;
-            let outstanding =
-                slot.pending.scoreboards.iter().map(|scoreboard| scoreboard.until).take(NO_SCOREBOARD.into());
-            let drained = (resolved + Cycle::from(model.card.drain_latency()))
-                .max(slot.pending.stores_sent)
-                .max(outstanding.max().unwrap_or(0));
+            let outstanding = slot.pending.scoreboards.iter().map(|scoreboard| scoreboard.until);
+            let drained = (resolved + Cycle::from(model.card.drain_latency())).max(outstanding.max().unwrap_or(0));
             let states = &mut context.tally.instructions[at].states;
             states[WarpState::Wait] += stall - now - 1;
             states[WarpState::BranchResolving] += resolved - stall;
@@ -226,16 +240,25 @@ impl Sm {
             self.wheel.sleep(index, drained);
         } else {
             resident.at_barrier |= 1 << index;
-            slot.pending.counted = stall;
+            slot.pending.barrier = Cycle::MAX;
         }
         resident.barrier_counted = resident.barrier_counted.max(counted).max(now + 1);
         if resident.block.arrive(effect) {
             let barrier = resident.barrier_counted;
-            for waiter in each_bit(std::mem::take(&mut resident.at_barrier)) {
+            each_bit(std::mem::take(&mut resident.at_barrier))
+                .for_each(|waiter| self.slots[waiter].pending.barrier = barrier);
+            for waiter in each_bit(std::mem::take(&mut resident.parked)) {
                 let slot = &self.slots[waiter];
-                let hold = Hold { stall: slot.pending.counted, barrier, ..Hold::default() };
-                self.await_next(waiter, slot.last_issue + 1, hold, context);
+                self.await_next(
+                    waiter,
+                    slot.last_issue + 1,
+                    Hold { stall: slot.pending.counted, ..Hold::default() },
+                    context,
+                );
             }
+        }
+        if effect == Effect::Barrier {
+            self.await_next(index, now + 1, Hold { stall, ..Hold::default() }, context);
         }
     }
 

@@ -2,12 +2,12 @@
 
 use warpscope_isa::Abi;
 
-use super::Cycle;
 use super::banks::{Coalescer, bank_passes, most_lanes_on_a_bank, sector_count, updates};
 use super::cache::{Cache, Piece, SECTOR_BYTES};
-use super::memory::{Client, MemorySystem};
+use super::memory::{Client, MemorySystem, Receipt};
 use super::model::{Model, Timed};
-use super::server::{TICKS, Unit, ticks};
+use super::server::{Queue, TICKS, Unit, ticks};
+use super::{Cycle, Slots};
 use crate::execute::{Access, Direction, Space};
 
 /// L1 looks up this many lines in a cycle.
@@ -20,11 +20,12 @@ const LOCAL_LINES: u64 = 1 << 50;
 /// How one instruction went through the unit.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Passage {
-    /// When it leaves its queue.
+    /// When it leaves its scheduler's queue, and when the unit starts on it.
+    pub dequeued: Cycle,
     pub start: Cycle,
     /// When the unit is done with it, and its sources are free.
     pub end: Cycle,
-    /// When its result can be used, or its store has been taken.
+    /// When its result can be used, or its store is known to have landed.
     pub done: Cycle,
     /// Sectors or wavefronts, and the fewest that could have done.
     pub transactions: (u32, u32),
@@ -35,13 +36,22 @@ pub struct Passage {
 #[derive(Clone, Debug)]
 pub struct Lsu {
     pub unit: Unit,
+    waiting: Queue,
+    /// From when there is room among those waiting.
+    room_at: Cycle,
     l1: Cache,
     fill: Unit,
+    /// The lines that are on their way in.
+    misses: Queue,
     outbound: Unit,
     coalescer: Coalescer,
     fill_sector_ticks: u64,
     store_sector_ticks: u64,
-    store_backlog: Cycle,
+    /// The packets of stores that L2 has not taken yet. Loads queue behind the last of them.
+    under_way: Queue,
+    last_taken: Cycle,
+    /// When each slot's last store leaves. A store right behind it to the same sectors is merged with it.
+    store_ends: [Cycle; Slots::BITS as usize],
     caches_global: bool,
     l1_latency: Cycle,
     shared_latency: Cycle,
@@ -54,13 +64,18 @@ impl Lsu {
         let sector_ticks = |bytes: u32| ticks(SECTOR_BYTES as f64 / f64::from(bytes));
         Self {
             unit: Unit::default(),
+            waiting: Queue::new(card.lsu_queue()),
+            room_at: 0,
             l1: Cache::new((card.l1_kb() * 1024).saturating_sub(carved).into()),
             fill: Unit::default(),
+            misses: Queue::new(card.l1_misses()),
             outbound: Unit::default(),
             coalescer: Coalescer::default(),
             fill_sector_ticks: sector_ticks(card.l1_fill_bytes()),
             store_sector_ticks: sector_ticks(card.l1_store_bytes()),
-            store_backlog: card.store_backlog().into(),
+            under_way: Queue::new(card.store_queue()),
+            last_taken: 0,
+            store_ends: [0; _],
             caches_global: card.l1_caches_global(),
             l1_latency: card.l1_latency().into(),
             shared_latency: card.shared_latency().into(),
@@ -70,17 +85,27 @@ impl Lsu {
     /// An instruction that touches no memory, such as a shuffle.
     #[inline(always)]
     pub fn pass(&mut self, timed: &Timed, now: Cycle) -> Passage {
-        let start = self.unit.take(now, timed.ticks.into());
-        Passage { start, end: start, done: start + Cycle::from(timed.latency), ..Passage::default() }
+        self.enter(timed.ticks.into(), 0, timed.latency.into(), now)
+    }
+
+    #[inline(always)]
+    pub fn enter(&mut self, ticks: u64, further_cycles: Cycle, latency: Cycle, now: Cycle) -> Passage {
+        let (dequeued, start) = (self.room_at.max(now), self.unit.take(now, ticks));
+        self.room_at = self.waiting.push(start);
+        Passage {
+            dequeued,
+            start,
+            end: start + further_cycles,
+            done: start + further_cycles + latency,
+            ..Passage::default()
+        }
     }
 
     /// Takes the unit for some wavefronts; the result is there `latency` after the last.
     #[inline(always)]
     fn wavefronts(&mut self, count: u32, timed: &Timed, latency: Cycle, now: Cycle, client: &mut Client) -> Passage {
         client.traffic.wavefronts += u64::from(count);
-        let start = self.unit.take(now, (u64::from(count) * TICKS).max(timed.ticks.into()));
-        let end = start + Cycle::from(count) - 1;
-        Passage { start, end, done: end + latency, ..Passage::default() }
+        self.enter((u64::from(count) * TICKS).max(timed.ticks.into()), Cycle::from(count) - 1, latency, now)
     }
 
     #[inline(always)]
@@ -101,7 +126,7 @@ impl Lsu {
         }
     }
 
-    /// `warp` tells this warp's local memory from every other's.
+    /// `warp` numbers the slots of all SMs, and so tells this warp's local memory from every other's.
     pub fn global(
         &mut self,
         access: &Access,
@@ -133,6 +158,8 @@ impl Lsu {
         let mut passage = self.wavefronts(passes.max(access.bytes / RETURN_BYTES), timed, self.l1_latency, now, client);
         passage.transactions = (sectors as u32, bytes.div_ceil(SECTOR_BYTES).min(sectors) as u32);
         passage.replays = lines as u32 - 1;
+        let slot = (warp % u64::from(Slots::BITS)) as u8;
+        let follows_store = now <= self.store_ends[usize::from(slot)];
         for position in 0..lines {
             let piece = self.coalescer.pieces[position];
             let done = match access.direction {
@@ -140,21 +167,21 @@ impl Lsu {
                 Direction::Store => {
                     let line = self.l1.entry(piece.line);
                     line.valid |= if self.caches_global || is_local { piece.whole } else { 0 };
-                    let sent = self.send(piece.store_packets(), passage.start);
-                    self.stall_behind(memory.write(client, piece, sent))
+                    let merged = if follows_store && line.writer == slot { line.dirty } else { 0 };
+                    (line.dirty, line.writer) = (piece.sectors, slot);
+                    let piece = Piece { sectors: piece.sectors & !merged, whole: piece.whole & !merged, ..piece };
+                    self.send(piece.store_packets(), passage.start, |sent| memory.write(client, piece, sent))
                 }
                 Direction::Atomic => {
                     let updates = updates(access, piece);
-                    let sent = self.send(updates.passes.into(), passage.start);
-                    let (taken, done) = memory.update(client, piece, updates, sent);
-                    self.stall_behind(taken);
-                    done
+                    self.send(updates.passes.into(), passage.start, |sent| memory.update(client, piece, updates, sent))
                 }
             };
             passage.done = passage.done.max(done);
         }
         if access.direction != Direction::Load {
             passage.end = passage.end.max(self.unit.free_at());
+            self.store_ends[usize::from(slot)] = passage.end;
         }
         passage
     }
@@ -178,23 +205,23 @@ impl Lsu {
         }
         // The port that brings the sectors in is booked when they are asked for, and at least a cycle for each line.
         let asked = self.fill.take(now, (sector_count(missing) * self.fill_sector_ticks).max(TICKS));
-        let arrival = memory.read(client, Piece { sectors: missing, ..piece }, asked);
+        let arrival = memory.read(client, Piece { sectors: missing, ..piece }, asked.max(self.last_taken));
         line.expect(missing, now, arrival);
+        self.unit.hold_until(self.misses.push(arrival));
         ready.max(arrival)
     }
 
-    /// The unit waits for the port to L2.
+    /// Sends packets to L2, and returns when its answer comes. The unit waits for the port, and for room on the way.
     #[inline(always)]
-    fn send(&mut self, sectors: u64, now: Cycle) -> Cycle {
-        let sent = self.outbound.take(now, sectors * self.store_sector_ticks);
-        self.unit.hold_until(sent);
-        sent
-    }
-
-    /// Stores need no answer, but only so many fit on the way to memory.
-    #[inline(always)]
-    fn stall_behind(&mut self, taken: Cycle) -> Cycle {
-        self.unit.hold_until(taken.saturating_sub(self.store_backlog));
-        taken
+    fn send(&mut self, packets: u64, now: Cycle, deliver: impl FnOnce(Cycle) -> Receipt) -> Cycle {
+        if packets == 0 {
+            return now;
+        }
+        let sent = self.outbound.take(now, packets * self.store_sector_ticks);
+        let Receipt { taken, answered } = deliver(sent);
+        let room_at = (0..packets).map(|_| self.under_way.push(taken)).max().unwrap_or(0);
+        self.unit.hold_until(sent.max(room_at));
+        self.last_taken = taken;
+        answered
     }
 }

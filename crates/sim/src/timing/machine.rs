@@ -12,6 +12,10 @@ use super::{Cycle, Model, Tally};
 use crate::execute::Executor;
 use crate::sharing::Others;
 
+/// More SMs than this do not fit in the host's caches together, so each runs longer when its turn comes.
+const FEW_SMS: usize = 8;
+const LONG_TURN: Cycle = 4 * QUANTUM;
+
 /// Which blocks go to which SMs.
 #[derive(Clone, Debug)]
 pub struct Schedule {
@@ -38,11 +42,12 @@ pub struct Machine {
     dispatcher: Dispatcher,
     /// One for each SM of a sample; one for all where every SM stands for itself.
     tallies: Vec<Tally>,
-    /// The start of the next quantum.
+    /// The start of the next turn.
     now: Cycle,
     /// Warp instructions so far.
     pub work: u64,
     warp_limit: u64,
+    turn_cycles: Cycle,
 }
 
 impl Machine {
@@ -60,7 +65,8 @@ impl Machine {
                 dispatcher.next().into_iter().for_each(|block| sm.expect_block(0, block, &model));
             }
         }
-        Self { executor, model, sms, memory, dispatcher, tallies, now: 0, work: 0, warp_limit }
+        let turn_cycles = if sms.len() > FEW_SMS { LONG_TURN } else { QUANTUM };
+        Self { turn_cycles, executor, model, sms, memory, dispatcher, tallies, now: 0, work: 0, warp_limit }
     }
 
     /// Starts with the L2 that an earlier launch left.
@@ -86,16 +92,16 @@ impl Machine {
         self.sms.iter().map(|sm| sm.given)
     }
 
-    /// Lets each SM in turn run the next quantum in which any has work.
-    pub fn run_quantum(&mut self) -> Result<(), Box<Diagnostic>> {
+    /// Lets each SM take its turn.
+    pub fn run_turn(&mut self) -> Result<(), Box<Diagnostic>> {
         let (start, kernel) = (self.now, self.executor.kernel.clone());
-        self.memory.start_quantum(start);
+        self.memory.start_turn(start);
         let (mut next, count, last_tally) = (Cycle::MAX, self.sms.len(), self.tallies.len() - 1);
         // The SM that goes first finds the shared resources emptiest, so that privilege goes round.
         let first = (super::scramble(start) >> 32) as usize % count;
         for index in (first..count).chain(0..first) {
             let sm = &mut self.sms[index];
-            if sm.idle_until < start + QUANTUM {
+            while sm.idle_until < start + self.turn_cycles {
                 let mut context = Context {
                     model: &self.model,
                     kernel: &kernel,
@@ -106,7 +112,7 @@ impl Machine {
                     work: &mut self.work,
                     warp_limit: self.warp_limit,
                 };
-                sm.run_quantum(start, &mut context)?;
+                sm.run_quantum(&mut context)?;
             }
             next = next.min(sm.idle_until);
         }

@@ -7,13 +7,15 @@ use super::cache::{Cache, LINE_BYTES, Piece, SECTOR_BYTES};
 use super::server::Server;
 use super::tally::Traffic;
 use super::{Cycle, fraction, scramble};
-use crate::execute::locate;
+use crate::execute::{Direction, locate};
 use crate::sharing::{Others, Supply};
 
 /// JEDEC's interval between refreshes, in ns, at the temperature of a working GPU.
 const REFRESH_INTERVAL_NS: f64 = 1950.0;
 /// Addresses change between the halves of a split L2 in pieces of this many lines.
 const PARTITION_LINES: u64 = 32;
+/// This many consecutive lines lie in one bank of DRAM.
+const BANK_LINES: u64 = 8;
 /// DRAM's load is averaged over about this many cycles.
 const LOAD_MEMORY: f64 = 512.0;
 /// Beyond this load, waits come from the backlog and no longer from chance.
@@ -40,6 +42,12 @@ pub struct Client<'a> {
     pub traffic: &'a mut Traffic,
 }
 
+/// When L2 takes a store or an atomic, and when its answer reaches the SM.
+pub struct Receipt {
+    pub taken: Cycle,
+    pub answered: Cycle,
+}
+
 #[derive(Clone, Debug)]
 pub struct MemorySystem {
     pub l2: Cache,
@@ -48,7 +56,8 @@ pub struct MemorySystem {
     /// In a sampled run: the blocks that are not timed.
     pub others: Option<Others>,
     pinned: Vec<bool>,
-    quantum: Cycle,
+    /// The start of the SMs' present turn.
+    pub turn: Cycle,
     crossbar: Server,
     slices: Vec<Server>,
     dram: Server,
@@ -68,6 +77,7 @@ struct Figures {
     far_latency: Cycle,
     dram_latency: Cycle,
     host_latency: Cycle,
+    write_back: Cycle,
     l2_packet: f64,
     dram_sector: f64,
     host_sector: f64,
@@ -93,7 +103,7 @@ impl MemorySystem {
             full_after: (l2_bytes * block_share) as u64 / LINE_BYTES,
             others,
             pinned,
-            quantum: 0,
+            turn: 0,
             crossbar: Server::default(),
             slices: vec![Server::default(); card.l2_slices() as usize],
             dram: Server::default(),
@@ -106,6 +116,7 @@ impl MemorySystem {
                 far_latency: card.l2_far_latency().into(),
                 dram_latency: (f64::from(card.dram_latency()) - mean_extra).max(1.0) as Cycle,
                 host_latency: card.cycles_from_ns(card.pcie_latency_ns()) as Cycle,
+                write_back: card.cycles_from_ns(card.write_back_ns()) as Cycle,
                 l2_packet: l2_packet_cycles(card),
                 dram_sector: sector_cycles(card.dram_gbps() * card.dram_efficiency()),
                 host_sector: sector_cycles(card.pcie_gbps()),
@@ -119,11 +130,11 @@ impl MemorySystem {
         }
     }
 
-    pub fn start_quantum(&mut self, start: Cycle) {
-        self.recent_dram_work *= libm::exp(-((start - self.quantum) as f64) / LOAD_MEMORY);
+    pub fn start_turn(&mut self, start: Cycle) {
+        self.recent_dram_work *= libm::exp(-((start - self.turn) as f64) / LOAD_MEMORY);
         let load = (self.recent_dram_work / LOAD_MEMORY).min(MAX_RANDOM_LOAD);
         self.bank_wait = self.figures.conflict * load / (1.0 - load);
-        self.quantum = start;
+        self.turn = start;
     }
 
     /// When the last store or atomic has been taken.
@@ -136,68 +147,72 @@ impl MemorySystem {
     pub fn read(&mut self, client: &mut Client, piece: Piece, now: Cycle) -> Cycle {
         let start = self.cross(client, piece, sector_count(piece.sectors).div_ceil(2), now);
         if self.is_pinned(piece.line) {
-            client.traffic.pcie_sectors += sector_count(piece.sectors);
-            let cycles = sector_count(piece.sectors) as f64 * self.figures.host_sector * client.weight;
-            return self.host_reads.serve(self.quantum, start, cycles) + self.figures.host_latency;
+            return self.use_host(client, piece, Direction::Load, start) + self.figures.host_latency;
         }
-        let mut line = *self.l2.entry(piece.line);
+        let mut line = self.l2.peek(piece.line);
         let is_far = scramble(piece.line / PARTITION_LINES) >> 40 & 1 != client.side;
-        let missing = piece.sectors & !line.valid;
-        let mut ready = (start + self.figures.l2_latency).max(line.ready_at(piece.sectors));
-        let mut detour = is_far && piece.sectors & !line.copied != 0;
-        client.traffic.l2_hit_sectors += sector_count(piece.sectors & line.valid);
+        let detour = if is_far && piece.sectors & !line.copied != 0 { self.figures.far_latency } else { 0 };
+        let (missing, hit) = (piece.sectors & !line.valid, start + self.figures.l2_latency);
+        client.traffic.l2_hit_sectors += sector_count(piece.sectors);
+        let mut ready = hit.max(line.ready_at(piece.sectors)) + detour;
         if missing != 0 {
             let fetched = self.bursts(missing) & !line.valid;
             let supply = self
                 .others
                 .as_mut()
                 .map_or(Supply::Nobody, |others| others.supply(piece.line, fetched, client.block, now));
-            let arrival = match supply {
-                Supply::Nobody => {
-                    client.traffic.dram_read_sectors += sector_count(fetched);
-                    let start = self.use_dram(client, sector_count(fetched), start);
-                    start + self.dram_latency(piece.line, start)
-                }
-                Supply::Ahead(lead) => {
-                    client.traffic.l2_hit_sectors += sector_count(missing);
-                    detour &= lead < self.figures.dram_latency;
-                    let start = self.use_dram(client, 0, start);
-                    (start + self.dram_latency(piece.line, start)).saturating_sub(lead)
-                }
+            let (own, lead) = match supply {
+                // It takes no room in this SM's share of L2, and has been to both halves.
+                Supply::Present => return hit,
+                Supply::Ahead(lead) => (0, lead),
+                Supply::Nobody => (fetched, 0),
             };
+            client.traffic.dram_read_sectors += sector_count(own);
+            client.traffic.l2_hit_sectors -= sector_count(own & missing);
+            // What comes in is written to its slice, and again to the copy in the other half.
+            self.occupy(client, sector_count(own).div_ceil(2) << u8::from(detour > 0), start);
+            let start = self.use_dram(client, sector_count(own), start);
+            let arrival = (start + self.dram_latency(piece.line, start)).saturating_sub(lead);
             line.expect(fetched, now, arrival);
-            ready = ready.max(arrival);
+            ready = hit.max(arrival + detour);
         }
         line.copied |= if is_far { self.bursts(piece.sectors) } else { 0 };
         *self.l2.entry(piece.line) = line;
-        ready + if detour { self.figures.far_latency } else { 0 }
+        ready
     }
 
-    /// When memory takes sectors that leave an SM `now`.
+    /// Stores sectors that leave an SM `now`.
     #[inline]
-    pub fn write(&mut self, client: &mut Client, piece: Piece, now: Cycle) -> Cycle {
-        let start = self.cross(client, piece, piece.store_packets(), now);
+    pub fn write(&mut self, client: &mut Client, piece: Piece, now: Cycle) -> Receipt {
+        let mut taken = self.cross(client, piece, piece.store_packets(), now);
         if self.is_pinned(piece.line) {
-            client.traffic.pcie_sectors += sector_count(piece.sectors);
-            let cycles = sector_count(piece.sectors) as f64 * self.figures.host_sector * client.weight;
-            return self.host_writes.serve(self.quantum, start, cycles);
+            taken = self.use_host(client, piece, Direction::Store, taken);
+        } else {
+            taken = taken.max(self.dirty(client, piece, taken).saturating_sub(self.figures.write_back));
         }
+        Receipt { taken, answered: taken + self.figures.l2_latency }
+    }
+
+    /// Marks sectors as written, and returns when DRAM has made room for them.
+    #[inline(always)]
+    fn dirty(&mut self, client: &mut Client, piece: Piece, now: Cycle) -> Cycle {
         client.traffic.l2_hit_sectors += sector_count(piece.sectors);
         let is_full = self.l2.allocations > self.full_after;
         let line = self.l2.entry(piece.line);
         let (dirtied, partial) = (piece.sectors & !line.dirty, piece.sectors & !piece.whole & !line.valid);
         (line.valid, line.dirty) = (line.valid | piece.sectors, line.dirty | piece.sectors);
         if !is_full || dirtied == 0 || self.others.as_mut().is_some_and(|others| others.also_write(piece.line)) {
-            return start;
+            return now;
         }
         // A sector that is only partly written has to be read before it can go out.
         client.traffic.dram_read_sectors += sector_count(partial);
         client.traffic.dram_write_sectors += sector_count(dirtied);
-        self.use_dram(client, sector_count(dirtied) + sector_count(partial), start)
+        self.occupy(client, sector_count(dirtied).div_ceil(2), now);
+        self.use_dram(client, sector_count(self.bursts(dirtied)) + sector_count(self.bursts(partial)), now)
     }
 
-    /// When an atomic is taken, and when its result is back.
-    pub fn update(&mut self, client: &mut Client, piece: Piece, updates: Updates, now: Cycle) -> (Cycle, Cycle) {
+    /// Does an atomic that leaves an SM `now`.
+    pub fn update(&mut self, client: &mut Client, piece: Piece, updates: Updates, now: Cycle) -> Receipt {
         let ready = self.read(client, piece, now);
         let contended = self.others.as_ref().is_none_or(|others| others.contend_for(piece.line));
         let in_turn = f64::from(updates.depth) * self.figures.atomic_latency[usize::from(updates.float)];
@@ -205,31 +220,43 @@ impl MemorySystem {
             in_turn.max(f64::from(updates.passes) * self.figures.atomic) * if contended { client.weight } else { 1.0 };
         // Each KB is dealt to two slices, 256 bytes at a time.
         let slice = ((piece.line >> 3 << 1 | piece.line >> 1 & 1) % self.slices.len() as u64) as usize;
-        let start = self.slices[slice].serve(self.quantum, now, cycles);
-        (start, ready.max(start + self.figures.l2_latency))
+        let taken = self.slices[slice].serve(self.turn, now, cycles);
+        Receipt { taken, answered: ready.max(taken + self.figures.l2_latency) }
+    }
+
+    fn use_host(&mut self, client: &mut Client, piece: Piece, direction: Direction, now: Cycle) -> Cycle {
+        client.traffic.pcie_sectors += sector_count(piece.sectors);
+        let link = if direction == Direction::Load { &mut self.host_reads } else { &mut self.host_writes };
+        link.serve(self.turn, now, sector_count(piece.sectors) as f64 * self.figures.host_sector * client.weight)
     }
 
     #[inline(always)]
     fn cross(&mut self, client: &mut Client, piece: Piece, packets: u64, now: Cycle) -> Cycle {
         client.traffic.l2_sectors += sector_count(piece.sectors);
+        self.occupy(client, packets, now)
+    }
+
+    #[inline(always)]
+    fn occupy(&mut self, client: &mut Client, packets: u64, now: Cycle) -> Cycle {
         client.traffic.l2_packets += packets;
-        self.crossbar.serve(self.quantum, now, packets as f64 * self.figures.l2_packet * client.weight)
+        self.crossbar.serve(self.turn, now, packets as f64 * self.figures.l2_packet * client.weight)
     }
 
     #[inline(always)]
     fn use_dram(&mut self, client: &Client, sectors: u64, now: Cycle) -> Cycle {
         let cycles = sectors as f64 * self.figures.dram_sector * client.weight;
         self.recent_dram_work += cycles;
-        self.dram.serve(self.quantum, now, cycles)
+        self.dram.serve(self.turn, now, cycles)
     }
 
     /// An access may meet a refresh, or find its bank busy with another row.
     fn dram_latency(&self, line: u64, now: Cycle) -> Cycle {
         let Figures { dram_latency, refresh, refresh_interval, .. } = self.figures;
-        let luck = scramble(line ^ now << 40);
-        let refreshing = (refresh - fraction(luck) * refresh_interval).max(0.0);
+        let bank = scramble(line / BANK_LINES);
+        let phase = (now as i64 as f64 / refresh_interval + fraction(bank)).fract();
+        let (refreshing, luck) = ((refresh - phase * refresh_interval).max(0.0), scramble(bank ^ now >> 8));
         // The square of a uniform draw, with the same mean, stands in for an exponential wait.
-        let conflict = 3.0 * self.bank_wait * fraction(luck << 24) * fraction(luck << 24);
+        let conflict = 3.0 * self.bank_wait * fraction(luck) * fraction(luck);
         dram_latency + (refreshing + conflict) as i64 as Cycle
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use warpscope_gpu::{Capability, Card, Occupancy, WARP_SIZE};
-use warpscope_isa::{Class, Control, File, Instruction, Opcode, Operand, Value};
+use warpscope_isa::{Class, Control, File, Instruction, Modifier, Opcode, Operand, Value};
 use warpscope_model::{Pipe, WarpState};
 
 use super::server::{TICKS, ticks};
@@ -25,6 +25,7 @@ pub enum Gate {
     Fp16,
     Fp64,
     Uniform,
+    Xu,
     Mio,
     Lg,
     Tex,
@@ -36,7 +37,7 @@ impl Gate {
 
     pub fn stall(self) -> WarpState {
         match self {
-            Self::Mio => WarpState::MioThrottle,
+            Self::Xu | Self::Mio => WarpState::MioThrottle,
             Self::Lg => WarpState::LgThrottle,
             Self::Tex => WarpState::TexThrottle,
             _ => WarpState::MathPipeThrottle,
@@ -77,12 +78,18 @@ pub struct Timed {
     pub scoreboard: WarpState,
     /// Whether it goes through the branch unit even when it does not jump.
     pub converges: bool,
+    /// Whether it can issue while the warp's barrier is still closed.
+    pub overtakes_barrier: bool,
+    /// Cycles for which its second pass through a pipe keeps the dispatcher from all else.
+    pub second_pass: u8,
     /// Reads from each register bank: without the reuse cache, and with what the instruction before left in it.
     pub bank_reads: [[u8; 4]; 2],
     pub line: u32,
     pub starts_line: bool,
     /// The line of the constant cache that it needs before it can issue, numbered in order of appearance.
     pub constant_line: Option<u16>,
+    /// Whether its constant is the program's own, which the launch does not bring near as it does the parameters.
+    pub reads_variables: bool,
 }
 
 #[derive(Debug)]
@@ -106,6 +113,8 @@ pub struct Costs {
     pub refetch: u64,
     pub converge: u64,
     pub fetch: u64,
+    pub parameter: u64,
+    pub jump_ticks: u64,
 }
 
 impl Model {
@@ -128,9 +137,19 @@ impl Model {
                 refetch: card.refetch_latency().into(),
                 converge: card.converge_latency().into(),
                 fetch: card.fetch_latency().into(),
+                parameter: card.parameter_latency().into(),
+                jump_ticks: ticks(card.jump_interval().into()),
             },
             card: card.clone(),
         }
+    }
+}
+
+impl Costs {
+    /// What the instruction's constant costs when its line is not in the SM.
+    #[inline(always)]
+    pub fn constant_miss(&self, timed: &Timed) -> u64 {
+        if timed.reads_variables { self.fetch } else { self.parameter }
     }
 }
 
@@ -150,7 +169,7 @@ impl Timed {
             (Class::Constant, _) => (Gate::Mio, Route::Constant),
             (Class::Imad | Class::WideImad, _) if card.fp32_rate() > card.imad_rate() => (Gate::FmaHeavy, Route::Pipe),
             (_, Some(Pipe::Lsu)) => (Gate::Mio, Route::Lsu),
-            (_, Some(Pipe::Xu)) => (Gate::Mio, Route::Xu),
+            (_, Some(Pipe::Xu)) => (Gate::Xu, Route::Xu),
             (_, Some(Pipe::Fp64)) if !timing.fixed => (Gate::Tex, Route::SharedFp64),
             (_, Some(Pipe::Fp64)) => (Gate::Fp64, Route::Pipe),
             (_, Some(Pipe::Alu)) => (Gate::Alu, Route::Pipe),
@@ -183,7 +202,11 @@ impl Timed {
             route,
             pipe: timing.pipe,
             ticks: ticks as u32,
-            latency: timing.latency,
+            latency: if instruction.has(Modifier::CTA) && route == Route::Fence {
+                card.l1_latency()
+            } else {
+                timing.latency
+            },
             stall: stall_cycles(control, card),
             yields: control.yields,
             pairs: control.stall == 0 && card.dual_issue(),
@@ -195,10 +218,22 @@ impl Timed {
                 _ => WarpState::ShortScoreboard,
             },
             converges: matches!(instruction.opcode, Opcode::BSYNC | Opcode::SYNC | Opcode::BRK | Opcode::RET),
+            overtakes_barrier: route == Route::Pipe
+                && timing.pipe != Some(Pipe::Cbu)
+                && card.capability >= Capability::AMPERE,
+            second_pass: if class == Class::WideImad && card.register_banks() > 0 {
+                timing.interval as u8 / 2
+            } else {
+                0
+            },
             bank_reads: [None, Some(previous)].map(|previous| bank_reads(instruction, previous, banks)),
             line,
             starts_line: line != previous.address / INSTRUCTION_LINE_BYTES,
             constant_line: constant.map(|key| *lines.entry(key).or_insert(next_line)),
+            reads_variables: instruction
+                .sources()
+                .iter()
+                .any(|operand| matches!(operand.value, Value::Constant { bank: 1.., .. })),
         }
     }
 }

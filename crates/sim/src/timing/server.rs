@@ -34,8 +34,8 @@ impl Unit {
     }
 }
 
-/// A resource that all SMs share. They take turns to run a quantum each, so their requests are not quite in order:
-/// it keeps only the work that it still owes, counted from the start of the quantum.
+/// A resource that all SMs share. They take turns to run, so their requests are not quite in order:
+/// it keeps only the work that it still owes, counted from the start of the turn.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Server {
     owed_until: f64,
@@ -44,8 +44,8 @@ pub struct Server {
 impl Server {
     /// Returns the cycle in which the request is served.
     #[inline(always)]
-    pub fn serve(&mut self, quantum: Cycle, earliest: Cycle, cycles: f64) -> Cycle {
-        let start = self.owed_until.max(quantum as i64 as f64);
+    pub fn serve(&mut self, turn: Cycle, earliest: Cycle, cycles: f64) -> Cycle {
+        let start = self.owed_until.max(turn as i64 as f64);
         self.owed_until = start + cycles;
         earliest.max(start as i64 as Cycle)
     }

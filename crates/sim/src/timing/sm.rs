@@ -45,11 +45,19 @@ pub struct Slot {
 #[derive(Clone, Debug)]
 pub struct Resident {
     pub block: Block,
-    /// The slots of its warps that have not left, and of those that wait at its barrier.
+    /// The slots of its warps that have not left, of those that have arrived at its barrier, and of those among them
+    /// that can go no further until it opens.
     pub slots: Slots,
     pub at_barrier: Slots,
+    pub parked: Slots,
     /// When the latest arrival at the barrier was counted.
     pub barrier_counted: Cycle,
+}
+
+impl Resident {
+    fn new(block: Block) -> Self {
+        Self { block, slots: 0, at_barrier: 0, parked: 0, barrier_counted: 0 }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -66,6 +74,8 @@ pub struct Sm {
     pub ready: Slots,
     /// The warps whose next instruction needs each gate.
     pub wanting: [Slots; Gate::COUNT],
+    /// Warps that start when they wake.
+    pub starting: Slots,
     /// Warps that have exited, and leave when they wake.
     pub leaving: Slots,
     /// Where only a pool of warps competes: those in it, and those that are ready but for a seat.
@@ -76,12 +86,16 @@ pub struct Sm {
     pub adu: Unit,
     pub fp64: Unit,
     pub recorder: Option<Box<Recorder>>,
+    /// Counts blocks, where a scheduler's counts warps.
     pub resident: Residency,
     /// Blocks that it has been given so far.
     pub given: u64,
     /// Blocks on their way here, and when they start.
     arrivals: VecDeque<(Cycle, u64)>,
     next_block_start: Cycle,
+    /// When the dispatcher serves its last request, and when a block next arrives or is asked for.
+    served_at: Cycle,
+    next_move: Cycle,
     occupied: Slots,
     next_scheduler: usize,
     /// Nothing happens here before this cycle.
@@ -103,6 +117,7 @@ impl Sm {
             wheel: Wheel::default(),
             ready: 0,
             wanting: [0; _],
+            starting: 0,
             leaving: 0,
             seated: 0,
             unseated: 0,
@@ -115,22 +130,29 @@ impl Sm {
             given: 0,
             arrivals: VecDeque::new(),
             next_block_start: 0,
+            served_at: 0,
+            next_move: 0,
             occupied: 0,
             next_scheduler: 0,
             idle_until: Cycle::MAX,
         }
     }
 
-    /// Runs the cycles of the quantum that begins at `start`, skipping those in which nothing happens.
-    pub fn run_quantum(&mut self, start: Cycle, context: &mut Context) -> Result<(), Box<Diagnostic>> {
-        let end = start + QUANTUM;
+    /// Runs the cycles of its next quantum, skipping those in which nothing happens.
+    pub fn run_quantum(&mut self, context: &mut Context) -> Result<(), Box<Diagnostic>> {
+        let end = self.idle_until - self.idle_until % QUANTUM + QUANTUM;
         self.wheel.start_quantum(end);
-        let mut now = self.idle_until.max(start);
+        let mut now = self.idle_until;
         while now < end {
-            while self.next_arrival() <= now {
-                self.start_block(now, context);
+            if self.next_move <= now {
+                self.move_blocks(now, context);
             }
-            let woken = self.wheel.wake(now);
+            let mut woken = self.wheel.wake(now);
+            if woken & self.starting != 0 {
+                let starting = woken & self.starting;
+                self.start_warps(starting, now, context);
+                woken = woken & !starting | self.wheel.wake(now);
+            }
             if woken & self.leaving != 0 {
                 self.retire(woken & self.leaving, now, context);
             }
@@ -145,15 +167,33 @@ impl Sm {
                     next = now + 1;
                 }
             }
-            now = next.min(self.wheel.next()).min(self.next_arrival());
+            now = next.min(self.wheel.next()).min(self.next_move);
         }
         self.idle_until = now;
         Ok(())
     }
 
-    #[inline(always)]
-    fn next_arrival(&self) -> Cycle {
-        self.arrivals.front().map_or(Cycle::MAX, |&(start, _)| start)
+    /// Asks for blocks while there is room, and starts those that have arrived. An SM asks for one at a time, so the
+    /// dispatcher serves the SMs in turn.
+    fn move_blocks(&mut self, now: Cycle, context: &mut Context) {
+        while self.served_at <= now && self.has_room(context.model) {
+            let Some((served_at, number)) = context.dispatcher.refill(context.memory.turn, now, self.plan.weight)
+            else {
+                self.served_at = Cycle::MAX;
+                break;
+            };
+            self.served_at = served_at;
+            self.expect_block(
+                (served_at + Cycle::from(context.model.card.block_turnaround())).max(now + 1),
+                number,
+                context.model,
+            );
+        }
+        while let Some((_, number)) = self.arrivals.pop_front_if(|(start, _)| *start <= now) {
+            self.start_block(number, now, context);
+        }
+        let next_request = if self.has_room(context.model) { self.served_at } else { Cycle::MAX };
+        self.next_move = self.arrivals.front().map_or(next_request, |&(start, _)| start.min(next_request));
     }
 
     pub fn has_room(&self, model: &Model) -> bool {
@@ -169,10 +209,8 @@ impl Sm {
         self.given += 1;
     }
 
-    fn start_block(&mut self, now: Cycle, context: &mut Context) {
-        let Some((_, number)) = self.arrivals.pop_front() else { return };
-        let resident =
-            Resident { block: Block::new(context.kernel, number), slots: 0, at_barrier: 0, barrier_counted: 0 };
+    fn start_block(&mut self, number: u64, now: Cycle, context: &mut Context) {
+        let resident = Resident::new(Block::new(context.kernel, number));
         let place = self.blocks.iter().position(|other| other.slots == 0).unwrap_or(self.blocks.len());
         self.blocks.splice(place..self.blocks.len().min(place + 1), [resident]);
         let warps = context.kernel.warps_per_block();
@@ -182,12 +220,13 @@ impl Sm {
             slot.warp.restart(context.kernel, warp);
             (slot.block, slot.pending, slot.executed, slot.last_issue) = (place, Pending::default(), 0, 0);
             self.blocks[place].slots |= 1 << index;
-            self.count_resident(index, now, 1);
-            let scheduler = &mut self.schedulers[self.slots[index].scheduler];
-            let started = scheduler.next_warp_start.max(now) + Cycle::from(context.model.card.warp_interval());
-            scheduler.next_warp_start = started;
-            self.await_next(index, now, Hold { fetched: started, jumped: true, ..Hold::default() }, context);
+            let scheduler = &mut self.schedulers[slot.scheduler];
+            let start = scheduler.next_warp_start.max(now + Cycle::from(context.model.card.block_interval()));
+            scheduler.next_warp_start = start + Cycle::from(context.model.card.warp_interval());
+            self.starting |= 1 << index;
+            self.wheel.sleep(index, start);
         }
+        self.resident.change(now, 1);
         // So that warp 0 of every block does not land on the same scheduler.
         self.next_scheduler += usize::from((warps as usize).is_multiple_of(self.schedulers.len()));
         self.seniority.push(self.blocks[place].slots);
@@ -206,21 +245,29 @@ impl Sm {
         }
     }
 
+    fn start_warps(&mut self, slots: Slots, now: Cycle, context: &mut Context) {
+        self.starting &= !slots;
+        for index in each_bit(slots) {
+            self.count_resident(index, now, 1);
+            let fetched = now + Cycle::from(context.model.card.warp_interval());
+            self.await_next(index, now, Hold { fetched, jumped: true, ..Hold::default() }, context);
+        }
+    }
+
+    /// A block gives back its warps' slots and registers only all together.
     fn retire(&mut self, slots: Slots, now: Cycle, context: &mut Context) {
         (self.leaving, self.occupied) = (self.leaving & !slots, self.occupied & !slots);
         for index in each_bit(slots) {
-            self.blocks[self.slots[index].block].slots &= !(1 << index);
             self.count_resident(index, now, -1);
+            self.blocks[self.slots[index].block].slots &= !(1 << index);
         }
+        let before = self.seniority.len();
         self.seniority.retain_mut(|block| {
             *block &= !slots;
             *block != 0
         });
-        while self.has_room(context.model)
-            && let Some((start, number)) = context.dispatcher.refill(now - now % QUANTUM, now, self.plan.weight)
-        {
-            self.expect_block(start.max(now + 1), number, context.model);
-        }
+        self.resident.change(now, self.seniority.len() as i64 - before as i64);
+        self.move_blocks(now, context);
     }
 
     fn count_resident(&mut self, slot: usize, now: Cycle, change: i64) {
@@ -230,7 +277,6 @@ impl Sm {
             recorder.residency(index, resident.warps, resident.since, now);
         }
         resident.change(now, change);
-        self.resident.change(now, change);
     }
 
     pub fn record(&mut self, window: Window) {

@@ -22,7 +22,7 @@ pub struct Scoreboard {
 pub struct Hold {
     pub stall: Cycle,
     pub fence: Cycle,
-    pub barrier: Cycle,
+    pub dispatch: Cycle,
     pub branch: Cycle,
     pub fetched: Cycle,
     /// Whether the next instruction is not the one that follows.
@@ -33,9 +33,10 @@ pub struct Hold {
 #[derive(Clone, Debug)]
 pub struct Pending {
     pub scoreboards: [Scoreboard; Control::SCOREBOARDS + 2],
-    /// When its last store has left the SM, and when memory has taken it.
-    pub stores_sent: Cycle,
-    pub stores_taken: Cycle,
+    /// When word comes back that its stores have reached L2.
+    pub stores_landed: Cycle,
+    /// When the barrier that it has arrived at opens: 0 for no barrier, and the largest cycle while that is unknown.
+    pub barrier: Cycle,
     /// The cycle up to which its states have been counted.
     pub counted: Cycle,
     pub gate: Gate,
@@ -47,8 +48,8 @@ impl Default for Pending {
         let idle = Scoreboard { until: 0, producer: 0, state: WarpState::ShortScoreboard };
         Self {
             scoreboards: [idle; _],
-            stores_sent: 0,
-            stores_taken: 0,
+            stores_landed: 0,
+            barrier: 0,
             counted: 0,
             gate: Gate::Open,
             mark: Mark::default(),
@@ -80,6 +81,16 @@ impl Sm {
         let slot = &mut self.slots[index];
         let (at, latency) = (slot.warp.at(), context.model.costs.fetch);
         let timed = &context.model.instructions[at];
+        let mut barrier = 0;
+        if slot.pending.barrier > 0 && !timed.overtakes_barrier {
+            if slot.pending.barrier == Cycle::MAX {
+                slot.pending.counted = hold.stall;
+                self.blocks[slot.block].parked |= 1 << index;
+                self.seated &= !(1 << index);
+                return;
+            }
+            barrier = std::mem::take(&mut slot.pending.barrier);
+        }
         let states = &mut context.tally.instructions[at].states;
         let mut reached = from;
         let mut wait = |state: WarpState, until: Cycle| {
@@ -90,9 +101,10 @@ impl Sm {
             }
             (cycles, reached)
         };
+        wait(WarpState::Barrier, barrier);
         wait(WarpState::Wait, hold.stall);
+        wait(WarpState::DispatchStall, hold.dispatch);
         wait(WarpState::Membar, hold.fence);
-        wait(WarpState::Barrier, hold.barrier);
         let (_, resolved) = wait(WarpState::BranchResolving, hold.branch);
         wait(WarpState::NoInstruction, hold.fetched);
         if timed.starts_line || hold.jumped {
@@ -104,7 +116,10 @@ impl Sm {
             .map(|scoreboard| (*scoreboard, wait(scoreboard.state, scoreboard.until).0));
         if let Some(line) = timed.constant_line {
             let (_, decoded) = wait(WarpState::ImcMiss, 0);
-            wait(WarpState::ImcMiss, self.fetch.constant_operand(line, decoded, latency));
+            wait(
+                WarpState::ImcMiss,
+                self.fetch.constant_operand(line, decoded, context.model.costs.constant_miss(timed)),
+            );
         }
         if let Some((scoreboard, cycles @ 1..)) = awaited {
             context.tally.instructions[scoreboard.producer as usize].caused_stalls += cycles;

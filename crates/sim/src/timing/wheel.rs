@@ -3,7 +3,7 @@
 use super::{Cycle, Slots};
 use crate::execute::each_bit;
 
-/// SMs take turns to run this many cycles, which is also one turn of the wheel.
+/// The cycles of one revolution of the wheel.
 pub const QUANTUM: Cycle = 64;
 
 #[derive(Clone, Debug)]
