@@ -53,10 +53,10 @@ const COMMON: Layer = layer! {
     Estimated {
         policy: crate::Policy::OldestBlock as u32, issue_pool: 0, launch_ns: 2100, block_interval: 24, dispatch_interval: 1.2,
         refetch_latency: 2, converge_latency: 8, drain_latency: 14, l2_far_latency: 0, dram_refresh_ns: 230,
-        dram_conflict_ns: 25, l1_store_bytes: 32, store_queue: 230, l1_misses: 512, write_back_ns: 500, xu_queue: 2, l2_slices: 32, atomic_cycles: 1.2, atomic_int_latency: 1.45, atomic_float_latency: 3.5,
+        dram_conflict_ns: 25, l1_store_bytes: 32, store_queue: 230, l1_misses: 2048, adu_queue: 6, write_back_ns: 2000, xu_queue: 2, l2_slices: 32, atomic_cycles: 1.2, atomic_int_latency: 1.45, atomic_float_latency: 3.5,
         block_turnaround: 230, warp_interval: 8, lsu_rate: 32, xu_latency: 18, shuffle_latency: 24,
-        special_latency: 22, branch_latency: 3, barrier_latency: 14, pcie_latency_ns: 1220, lg_queue: 16, lsu_queue: 22, adu_rate: 16, jump_interval: 5, fence_latency: 900, parameter_latency: 75,
-        mio_queue: 8, l1_fill_bytes: 64, dram_efficiency: 0.88, dram_burst: 64, pcie_gbps: 12, fetch_latency: 220,
+        special_latency: 22, branch_latency: 3, barrier_latency: 14, pcie_latency_ns: 1220, lg_queue: 16, lsu_queue: 8, adu_rate: 16, fetch_cycles: 0.6, jump_cycles: 2.4, fence_latency: 900, parameter_latency: 75,
+        mio_queue: 12, l1_fill_bytes: 64, dram_efficiency: 0.88, dram_burst: 64, pcie_gbps: 12, fetch_latency: 220,
     }
 };
 
@@ -327,12 +327,12 @@ pub(crate) const CARDS: &[Entry] = &[
                 block_turnaround: 0, warp_interval: 0, fp32_rate: 32, fp64_rate: 16, fp16_rate: 32, alu_rate: 32,
                 shift_rate: 32, compare_rate: 32, imad_rate: 32, xu_rate: 8, convert64_rate: 8, cross_pipe_latency: 4,
                 predicate_latency: 4, fp16_latency: 4, xu_latency: 20, shuffle_latency: 20, special_latency: 10,
-                branch_latency: 0, refetch_latency: 0, parameter_latency: 0, jump_interval: 0, fence_latency: 200, adu_rate: 32, converge_latency: 0, drain_latency: 0, dispatch_interval: 0,
+                branch_latency: 0, refetch_latency: 0, parameter_latency: 0, fetch_cycles: 0, jump_cycles: 0, fence_latency: 200, adu_rate: 32, converge_latency: 0, drain_latency: 0, dispatch_interval: 0,
             dram_refresh_ns: 0, dram_conflict_ns: 0, l1_store_bytes: 128,
             barrier_latency: 0, shared_latency: 20, constant_latency: 20, l1_latency: 30,
                 l2_latency: 200, dram_latency: 400, pcie_latency_ns: 1000, l1_kb: 128, l1_fill_bytes: 128, l2_kb: 1024,
                 l2_gbps: 128, dram_gbps: 32, dram_mhz: 1000, dram_efficiency: 1, dram_burst: 32, pcie_gbps: 8,
-                l0_instruction_kb: 1024, l1_instruction_kb: 1024, fetch_latency: 0, parameter_latency: 0, jump_interval: 0, fence_latency: 200, adu_rate: 32,
+                l0_instruction_kb: 1024, l1_instruction_kb: 1024, fetch_latency: 0, parameter_latency: 0, fetch_cycles: 0, jump_cycles: 0, fence_latency: 200, adu_rate: 32,
             }
         },
     ),

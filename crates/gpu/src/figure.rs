@@ -176,7 +176,8 @@ figures! {
     special_latency: u32, "cycles", LATENCY, "Latency of reading a special register, such as threadIdx";
     branch_latency: u32, "cycles", DELAY, "What resolving a taken branch costs beyond its stall count";
     refetch_latency: u32, "cycles", DELAY, "What fetching a branch's target then costs";
-    jump_interval: u32, "cycles", DELAY, "Least time between two taken branches of one scheduler";
+    fetch_cycles: f64, "cycles", Range::Real(0.0, 1.0), "Time for which an instruction takes its scheduler's fetch unit";
+    jump_cycles: f64, "cycles", Range::Real(0.0, 100.0), "Time that the fetch unit loses at a taken branch";
     converge_latency: u32, "cycles", DELAY, "What it costs to join, split or end the paths of a warp";
     drain_latency: u32, "cycles", DELAY, "Least time for which a warp keeps its slot after it exits";
     barrier_latency: u32, "cycles", DELAY, "From the last warp's arrival at a barrier to its release";
@@ -194,10 +195,11 @@ figures! {
     lg_queue: u32, "per scheduler", DEPTH, "Global and local accesses that can wait for the load/store unit";
     mio_queue: u32, "per scheduler", DEPTH, "Shared accesses, shuffles and the like that can wait for their unit";
     xu_queue: u32, "per scheduler", DEPTH, "Special functions and conversions that can wait for their unit";
+    adu_queue: u32, "per scheduler", DEPTH, "Constant loads that can wait for their unit";
     lsu_queue: u32, "per SM", DEPTH, "Instructions that can wait in the load/store unit itself";
     l1_kb: u32, "KB", Range::Whole(1, 4096), "L1 data cache of an SM, with shared memory where that is carved out of it";
     l1_caches_global: bool, "", YES_OR_NO, "Whether plain global loads are kept in L1";
-    l1_misses: u32, "per SM", Range::Whole(1, 8192), "Lines that L1 can wait for at one time";
+    l1_misses: u32, "per SM", Range::Whole(1, 8192), "Sectors that L1 can wait for at one time";
     l1_fill_bytes: u32, "per SM and cycle", RATE, "Bytes that an SM can receive from L2";
     l1_store_bytes: u32, "per SM and cycle", RATE, "Bytes that an SM can send to L2";
     store_queue: u32, "per SM", Range::Whole(1, 4096), "Sectors of stores and atomics that can be on their way to L2";

@@ -12,8 +12,11 @@ use crate::timing::{Cycle, effective_l2_bytes, fraction, scramble};
 /// Footprints are kept in units of this many bytes.
 const UNIT_BYTES: u64 = 64;
 const LINE_BYTES: u64 = 128;
+/// A footprint this long is rid of repeats before it grows further.
+const TIDY_FROM: usize = 1 << 14;
 /// How far the estimate of what a grid asks for must exceed what there is, to be more than its own error.
 const OVERSUBSCRIBED: f64 = 1.4;
+const MOSTLY_SHARED: f64 = 0.75;
 /// Fewer collisions than this say nothing.
 const FEW_COLLISIONS: f64 = 4.0;
 /// Even what every surveyed block shares must come from DRAM once.
@@ -30,6 +33,10 @@ impl Footprint {
     pub fn add(&mut self, access: &Access) {
         if access.space == Space::Global && !self.closed {
             let units = &mut self.units[access.direction as usize];
+            if units.len() >= TIDY_FROM && units.capacity() - units.len() < 4 * access.runs.len() {
+                tidy(units);
+                units.reserve(units.len());
+            }
             for run in &access.runs {
                 let last = run.address + u64::from(run.bytes(access.bytes)) - 1;
                 units.extend(run.address / UNIT_BYTES..=last / UNIT_BYTES);
@@ -38,10 +45,7 @@ impl Footprint {
     }
 
     pub fn close(&mut self) {
-        for units in self.units.iter_mut().filter(|_| !self.closed) {
-            units.sort_unstable();
-            units.dedup();
-        }
+        self.units.iter_mut().filter(|_| !self.closed).for_each(tidy);
         self.closed = true;
     }
 
@@ -50,6 +54,11 @@ impl Footprint {
         let before = |end: usize| units.partition_point(|unit| locate(unit * UNIT_BYTES).0 < end);
         &units[before(buffer)..before(buffer + 1)]
     }
+}
+
+fn tidy(units: &mut Vec<u64>) {
+    units.sort_unstable();
+    units.dedup();
 }
 
 /// Who brings a line into L2.
@@ -69,6 +78,8 @@ struct Sharing {
     per_block: f64,
     /// For each axis, the share of them that the block before also touches, while they are still in L2.
     along: [f64; 3],
+    /// The most of them that can be a block's own, if nothing is read twice.
+    ceiling: f64,
     /// The share of the far blocks' units that only one of them touched.
     unseen: f64,
     /// The units that far blocks draw from, where they share any.
@@ -108,7 +119,9 @@ impl Others {
         };
         for (axis, stride) in strides(grid).into_iter().enumerate() {
             if fresh(&buffers, axis) * stride as f64 > l2_units {
-                buffers.iter_mut().flatten().for_each(|sharing| sharing.along[axis] = 0.0);
+                for sharing in buffers.iter_mut().flatten().filter(|sharing| sharing.along[axis] > 0.0) {
+                    (sharing.along[axis], sharing.ceiling) = (0.0, 1.0);
+                }
             }
         }
         let warm = card.cache() == Cache::Warm && fresh(&buffers, 3) * grid.count() as f64 <= l2_units;
@@ -180,9 +193,12 @@ impl Sharing {
         units.sort_unstable();
         let seen = |times: usize| units.chunk_by(u64::eq).filter(|same| same.len() == times).count() as f64;
         let (once, twice, sampled) = (seen(1), seen(2), far.len().max(1) as f64);
+        let (first, cut_short) =
+            (units_of(Role::Edge).next().unwrap_or_default(), far.iter().any(|visit| visit.cost.is_none()));
         let (extent, drawn) = ((highest - lowest + 1) as f64, units.len() as f64);
         let mut sharing = Self {
-            per_block: (drawn / sampled).max(middle.len() as f64 / 2.0),
+            per_block: if cut_short { first.len() as f64 } else { drawn / sampled }.max(middle.len() as f64 / 2.0),
+            ceiling: 1.0,
             along: std::array::from_fn(overlap),
             unseen: if units.is_empty() { 1.0 } else { once / drawn },
             population: None,
@@ -192,7 +208,10 @@ impl Sharing {
         let grid = survey.executor.kernel.grid;
         let (demand, by_chance) =
             (sharing.per_block * grid.count() as f64 * sharing.own_share(grid, 3), once * once / extent / 2.0);
-        if demand > OVERSUBSCRIBED * extent || (by_chance >= FEW_COLLISIONS && twice >= by_chance / 2.0) {
+        if demand > extent && sharing.own_share(grid, 3) < MOSTLY_SHARED {
+            // A few neighbours tell that they share, but the size of the buffer tells better how much.
+            sharing.ceiling = extent / (sharing.per_block * grid.count() as f64);
+        } else if demand > OVERSUBSCRIBED * extent || (by_chance >= FEW_COLLISIONS && twice >= by_chance / 2.0) {
             sharing.population = Some(extent);
         }
         sharing
@@ -201,7 +220,8 @@ impl Sharing {
     /// The share of a block's units that no neighbour along the first `axes` axes brings in.
     fn own_share(&self, grid: Dim3, axes: usize) -> f64 {
         let sizes = grid.to_array().map(f64::from);
-        (0..axes).map(|axis| 1.0 - self.along[axis] * (1.0 - 1.0 / sizes[axis])).product()
+        let own: f64 = (0..axes).map(|axis| 1.0 - self.along[axis] * (1.0 - 1.0 / sizes[axis])).product();
+        if axes == 3 { own.min(self.ceiling) } else { own }
     }
 
     /// The share that no far block has brought in by now, or that has been pushed out again.

@@ -100,7 +100,7 @@ impl Survey {
         }
         self.work += self.walk.executed - before;
         let needs_cost = self.visits.is_empty() || (visit.role == Role::Spread && self.is_uneven());
-        if self.walk.executed >= GLANCE {
+        if self.walk.executed >= GLANCE && !self.visits.is_empty() {
             visit.footprint.close();
         }
         if self.walk.block.is_finished() || (self.walk.executed >= GLANCE && !needs_cost) {

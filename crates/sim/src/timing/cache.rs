@@ -66,8 +66,6 @@ const FIRST_ORDER: u32 = 0x7654_3210;
 #[derive(Clone, Debug)]
 pub struct Cache {
     sets: Vec<Set>,
-    /// How many lines it has taken in.
-    pub allocations: u64,
 }
 
 impl Cache {
@@ -75,7 +73,7 @@ impl Cache {
         // With a prime number of sets, every stride spreads over all of them, as the hardware's hash has it.
         let is_prime = |count: &usize| (2..=count.isqrt()).all(|factor| !count.is_multiple_of(factor));
         let sets = (1..=(bytes / LINE_BYTES) as usize / WAYS).rev().find(is_prime).unwrap_or(1);
-        Self { sets: vec![Set::default(); sets], allocations: 0 }
+        Self { sets: vec![Set::default(); sets] }
     }
 
     /// The set of a line, and its tag, which is never 0.
@@ -102,7 +100,6 @@ impl Cache {
         let way = set.tags.iter().position(|&other| other == tag).unwrap_or_else(|| {
             let oldest = (order >> 28) as usize % WAYS;
             (set.tags[oldest], set.lines[oldest]) = (tag, Line::default());
-            self.allocations += 1;
             oldest
         });
         // The lowest nibble that equals the way is the lowest that becomes zero.

@@ -17,6 +17,13 @@ use crate::limits::endless_loop;
 /// From the cycle in which a queued instruction is taken until its source registers are free.
 const SOURCE_READ: Cycle = 10;
 
+struct Issued {
+    effect: Effect,
+    /// When an instruction that was queued is done.
+    done: Cycle,
+    dispatch_free_at: Cycle,
+}
+
 impl Sm {
     #[inline(always)]
     pub fn issue(
@@ -38,33 +45,37 @@ impl Sm {
         };
         self.count_competing(index, now, context);
 
-        let (mut at, mut second) = (self.slots[index].warp.at(), false);
-        let (effect, passage) = loop {
-            let outcome = self.execute(index, now, context)?;
-            let flows_on = matches!(outcome.0, Effect::Nothing | Effect::Access);
+        let (mut at, mut second, mut dispatch_free_at) = (self.slots[index].warp.at(), false, 0);
+        let Issued { effect, done, .. } = loop {
+            let issued = self.execute(index, now, context)?;
+            dispatch_free_at = dispatch_free_at.max(issued.dispatch_free_at);
+            let flows_on = matches!(issued.effect, Effect::Nothing | Effect::Access);
             if !(context.model.instructions[at].pairs && !second && flows_on && self.can_pair(index, now, context)) {
-                break outcome;
+                break issued;
             }
             context.tally.schedulers[scheduler].extra_issues += 1;
             (at, second) = (at + 1, true);
         };
+        self.schedulers[scheduler].stall_dispatch(now, dispatch_free_at);
 
         let (timed, costs) = (&context.model.instructions[at], &context.model.costs);
         let stall = now + Cycle::from(timed.stall);
-        let mut hold = Hold { stall, dispatch: stall + Cycle::from(timed.second_pass), ..Hold::default() };
+        let mut hold = Hold { stall, ..Hold::default() };
         match effect {
-            Effect::Nothing | Effect::Access if timed.route == Route::Fence => hold.fence = passage.done,
+            Effect::Nothing | Effect::Access if timed.route == Route::Fence => hold.fence = done,
             Effect::Nothing if timed.converges => hold.branch = stall + costs.converge,
             Effect::Nothing | Effect::Access => {}
             Effect::Jump | Effect::Divergence => {
                 let through_unit = effect == Effect::Divergence || timed.converges;
                 hold.branch = stall + if through_unit { costs.converge } else { costs.branch };
-                let redirected = self.schedulers[scheduler].redirect.take(now, costs.jump_ticks);
-                (hold.fetched, hold.jumped) = (hold.branch + costs.refetch + (redirected - now), true);
+                if self.slots[index].warp.at() != at + 1 {
+                    let backlog = self.schedulers[scheduler].fetch.take(now, costs.jump_ticks) - now;
+                    (hold.fetched, hold.jumped) = (hold.branch + costs.refetch + backlog, true);
+                }
                 self.check_progress(index, at, context)?;
             }
             Effect::Barrier | Effect::Exit => {
-                self.stop(index, at, effect, now, passage.done, context);
+                self.stop(index, at, effect, now, done, context);
                 return Ok(());
             }
         }
@@ -104,12 +115,7 @@ impl Sm {
     }
 
     #[inline(always)]
-    fn execute(
-        &mut self,
-        index: usize,
-        now: Cycle,
-        context: &mut Context,
-    ) -> Result<(Effect, Passage), Box<Diagnostic>> {
+    fn execute(&mut self, index: usize, now: Cycle, context: &mut Context) -> Result<Issued, Box<Diagnostic>> {
         let slot = &mut self.slots[index];
         let (at, lanes) = (slot.warp.at(), slot.warp.lanes());
         let step = context.executor.step(context.kernel, &mut slot.warp, &mut self.blocks[slot.block].block, now)?;
@@ -126,11 +132,11 @@ impl Sm {
         let reuses = scheduler.last == index && scheduler.last_instruction + 1 == at;
         (scheduler.last, scheduler.last_instruction, scheduler.greedy) = (index, at, !timed.yields);
         scheduler.issue_port.take(now, context.model.costs.issue_ticks);
+        scheduler.fetch.take(now, context.model.costs.fetch_ticks);
         if timed.route != Route::Pipe {
-            return Ok((step.effect, self.enqueue(index, at, step.effect, now, context)));
+            return Ok(self.enqueue(index, at, step.effect, now, context));
         }
-        scheduler.read_operands(now, timed.bank_reads[usize::from(reuses)]);
-        scheduler.stall_dispatch(now, now + 1 + Cycle::from(timed.second_pass));
+        let operands_read = scheduler.read_operands(now, timed.bank_reads[usize::from(reuses)]);
         if timed.gate != Gate::Open {
             let pipe = &mut scheduler.pipes[timed.gate as usize];
             pipe.take(now, timed.ticks.into());
@@ -142,34 +148,28 @@ impl Sm {
             slot.pending
                 .hold(timed.write_scoreboard, Scoreboard { until, producer: at as u32, state: timed.scoreboard });
         }
-        Ok((step.effect, Passage::default()))
+        Ok(Issued {
+            effect: step.effect,
+            done: 0,
+            dispatch_free_at: operands_read.max(now + 1 + Cycle::from(timed.second_pass)),
+        })
     }
 
     /// Sends an instruction of variable latency through its queue to its unit.
-    fn enqueue(&mut self, index: usize, at: usize, effect: Effect, now: Cycle, context: &mut Context) -> Passage {
+    fn enqueue(&mut self, index: usize, at: usize, effect: Effect, now: Cycle, context: &mut Context) -> Issued {
         let timed = &context.model.instructions[at];
         let passage = self.route(index, timed, effect, now, context);
         let slot = &mut self.slots[index];
-        let scheduler = &mut self.schedulers[slot.scheduler];
-        let queue = match timed.gate {
-            Gate::Lg => &mut scheduler.lg,
-            Gate::Xu => &mut scheduler.xu_queue,
-            Gate::Tex => &mut scheduler.tex,
-            _ => &mut scheduler.mio,
-        };
-        let room_at = queue.push(passage.dequeued);
-        scheduler.close(timed.gate, now, room_at);
-        if context.model.costs.replays && passage.replays > 0 {
-            context.tally.schedulers[slot.scheduler].extra_issues += u64::from(passage.replays);
-            scheduler.stall_dispatch(now, now + 1 + Cycle::from(passage.replays));
-        }
+        self.schedulers[slot.scheduler].enqueue(timed.gate, now, passage.dequeued);
+        let replays = if context.model.costs.replays { passage.replays.into() } else { 0 };
+        context.tally.schedulers[slot.scheduler].extra_issues += replays;
         let tally = &mut context.tally.instructions[at];
         tally.transactions += u64::from(passage.transactions.0);
         tally.ideal_transactions += u64::from(passage.transactions.1);
         let held = |until| Scoreboard { until, producer: at as u32, state: timed.scoreboard };
         slot.pending.hold(timed.write_scoreboard, held(passage.done));
         slot.pending.hold(timed.read_scoreboard, held(passage.dequeued + SOURCE_READ));
-        passage
+        Issued { effect, done: passage.done, dispatch_free_at: now + 1 + replays }
     }
 
     #[inline(always)]

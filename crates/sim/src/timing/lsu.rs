@@ -41,7 +41,7 @@ pub struct Lsu {
     room_at: Cycle,
     l1: Cache,
     fill: Unit,
-    /// The lines that are on their way in.
+    /// The sectors that are on their way in.
     misses: Queue,
     outbound: Unit,
     coalescer: Coalescer,
@@ -207,7 +207,7 @@ impl Lsu {
         let asked = self.fill.take(now, (sector_count(missing) * self.fill_sector_ticks).max(TICKS));
         let arrival = memory.read(client, Piece { sectors: missing, ..piece }, asked.max(self.last_taken));
         line.expect(missing, now, arrival);
-        self.unit.hold_until(self.misses.push(arrival));
+        self.unit.hold_until((0..sector_count(missing)).map(|_| self.misses.push(arrival)).max().unwrap_or(0));
         ready.max(arrival)
     }
 

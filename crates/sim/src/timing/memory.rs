@@ -53,6 +53,7 @@ pub struct MemorySystem {
     pub l2: Cache,
     /// Once L2 has taken in this many lines it is full, and every sector that is written pushes one out to DRAM.
     full_after: u64,
+    lines_taken_in: u64,
     /// In a sampled run: the blocks that are not timed.
     pub others: Option<Others>,
     pinned: Vec<bool>,
@@ -101,6 +102,7 @@ impl MemorySystem {
         Self {
             l2: Cache::new((l2_bytes * sm_share) as u64),
             full_after: (l2_bytes * block_share) as u64 / LINE_BYTES,
+            lines_taken_in: 0,
             others,
             pinned,
             turn: 0,
@@ -154,7 +156,9 @@ impl MemorySystem {
         let detour = if is_far && piece.sectors & !line.copied != 0 { self.figures.far_latency } else { 0 };
         let (missing, hit) = (piece.sectors & !line.valid, start + self.figures.l2_latency);
         client.traffic.l2_hit_sectors += sector_count(piece.sectors);
-        let mut ready = hit.max(line.ready_at(piece.sectors)) + detour;
+        // Another SM's request may be booked far ahead; this one would then have gone first.
+        let unaided = self.dram.idle_at().max(start) + self.figures.dram_latency;
+        let mut ready = hit.max(line.ready_at(piece.sectors).min(unaided)) + detour;
         if missing != 0 {
             let fetched = self.bursts(missing) & !line.valid;
             let supply = self
@@ -164,9 +168,12 @@ impl MemorySystem {
             let (own, lead) = match supply {
                 // It takes no room in this SM's share of L2, and has been to both halves.
                 Supply::Present => return hit,
-                Supply::Ahead(lead) => (0, lead),
+                Supply::Ahead(lead) => {
+                    (0, lead.max(self.figures.dram_latency.saturating_sub(self.figures.l2_latency) / 2))
+                }
                 Supply::Nobody => (fetched, 0),
             };
+            self.lines_taken_in += u64::from(own != 0 && line.valid == 0);
             client.traffic.dram_read_sectors += sector_count(own);
             client.traffic.l2_hit_sectors -= sector_count(own & missing);
             // What comes in is written to its slice, and again to the copy in the other half.
@@ -197,11 +204,12 @@ impl MemorySystem {
     #[inline(always)]
     fn dirty(&mut self, client: &mut Client, piece: Piece, now: Cycle) -> Cycle {
         client.traffic.l2_hit_sectors += sector_count(piece.sectors);
-        let is_full = self.l2.allocations > self.full_after;
         let line = self.l2.entry(piece.line);
         let (dirtied, partial) = (piece.sectors & !line.dirty, piece.sectors & !piece.whole & !line.valid);
+        let is_own = !self.others.as_ref().is_some_and(|others| others.also_write(piece.line));
+        self.lines_taken_in += u64::from(is_own && line.valid == 0);
         (line.valid, line.dirty) = (line.valid | piece.sectors, line.dirty | piece.sectors);
-        if !is_full || dirtied == 0 || self.others.as_mut().is_some_and(|others| others.also_write(piece.line)) {
+        if self.lines_taken_in <= self.full_after || dirtied == 0 || !is_own {
             return now;
         }
         // A sector that is only partly written has to be read before it can go out.

@@ -26,6 +26,7 @@ pub enum Gate {
     Fp64,
     Uniform,
     Xu,
+    Adu,
     Mio,
     Lg,
     Tex,
@@ -37,7 +38,7 @@ impl Gate {
 
     pub fn stall(self) -> WarpState {
         match self {
-            Self::Xu | Self::Mio => WarpState::MioThrottle,
+            Self::Xu | Self::Adu | Self::Mio => WarpState::MioThrottle,
             Self::Lg => WarpState::LgThrottle,
             Self::Tex => WarpState::TexThrottle,
             _ => WarpState::MathPipeThrottle,
@@ -115,6 +116,7 @@ pub struct Costs {
     pub fetch: u64,
     pub parameter: u64,
     pub jump_ticks: u64,
+    pub fetch_ticks: u64,
 }
 
 impl Model {
@@ -138,7 +140,8 @@ impl Model {
                 converge: card.converge_latency().into(),
                 fetch: card.fetch_latency().into(),
                 parameter: card.parameter_latency().into(),
-                jump_ticks: ticks(card.jump_interval().into()),
+                jump_ticks: ticks(card.jump_cycles()),
+                fetch_ticks: ticks(card.fetch_cycles()),
             },
             card: card.clone(),
         }
@@ -166,7 +169,7 @@ impl Timed {
             (Class::Global, _) => (Gate::Lg, Route::Lsu),
             (Class::Fence, _) => (Gate::Mio, Route::Fence),
             (Class::Barrier, _) => (Gate::Mio, Route::Barrier),
-            (Class::Constant, _) => (Gate::Mio, Route::Constant),
+            (Class::Constant, _) => (Gate::Adu, Route::Constant),
             (Class::Imad | Class::WideImad, _) if card.fp32_rate() > card.imad_rate() => (Gate::FmaHeavy, Route::Pipe),
             (_, Some(Pipe::Lsu)) => (Gate::Mio, Route::Lsu),
             (_, Some(Pipe::Xu)) => (Gate::Xu, Route::Xu),

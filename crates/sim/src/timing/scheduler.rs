@@ -19,13 +19,11 @@ pub struct Scheduler {
     pub last_instruction: usize,
     pub pipes: [Unit; Gate::COUNT],
     pub xu: Unit,
-    /// Fetches the targets of taken branches.
-    pub redirect: Unit,
+    /// Refills the warps' buffers. Only a warp that has jumped, and so lost its buffer, notices the backlog.
+    pub fetch: Unit,
     pub issue_port: Unit,
-    pub xu_queue: Queue,
-    pub mio: Queue,
-    pub lg: Queue,
-    pub tex: Queue,
+    /// Those of the gates from `Gate::Xu` on.
+    queues: [Queue; 5],
     pub next_warp_start: Cycle,
     opens_at: [Cycle; Gate::COUNT],
     closed: u32,
@@ -36,6 +34,7 @@ pub struct Scheduler {
     pub issue_cycles: u64,
     closed_issue_cycles: [u64; Gate::COUNT],
     dispatch_stalls: u64,
+    closed_dispatch_stalls: [u64; Gate::COUNT],
 }
 
 /// A scheduler's running counts as one warp saw them when it became ready.
@@ -83,12 +82,10 @@ impl Scheduler {
             last_instruction: 0,
             pipes: Default::default(),
             xu: Unit::default(),
-            redirect: Unit::default(),
+            fetch: Unit::default(),
             issue_port: Unit::default(),
-            xu_queue: Queue::new(card.xu_queue()),
-            mio: Queue::new(card.mio_queue()),
-            lg: Queue::new(card.lg_queue()),
-            tex: Queue::new(card.mio_queue()),
+            queues: [card.xu_queue(), card.adu_queue(), card.mio_queue(), card.lg_queue(), card.mio_queue()]
+                .map(Queue::new),
             next_warp_start: 0,
             opens_at: [0; _],
             closed: 0,
@@ -97,6 +94,7 @@ impl Scheduler {
             issue_cycles: 0,
             closed_issue_cycles: [0; _],
             dispatch_stalls: 0,
+            closed_dispatch_stalls: [0; _],
         }
     }
 
@@ -140,32 +138,49 @@ impl Scheduler {
         self.closed |= u32::from(until > now + 1) << gate as usize;
     }
 
+    /// Puts an instruction in the queue behind `gate`, which it leaves at `departure`.
+    #[inline(always)]
+    pub fn enqueue(&mut self, gate: Gate, now: Cycle, departure: Cycle) {
+        let room_at = self.queues[gate as usize - Gate::Xu as usize].push(departure);
+        self.close(gate, now, room_at);
+    }
+
+    /// The cycles before `now` in which dispatch was stalled although `gate` was open.
+    #[inline(always)]
+    pub fn dispatch_stalls(&self, gate: Gate, now: Cycle) -> u64 {
+        let to_come = self.dispatch_free_at.saturating_sub(now.max(self.opens_at[gate as usize]));
+        self.dispatch_stalls - self.closed_dispatch_stalls[gate as usize] - to_come
+    }
+
     /// The counts before cycle `now`, for a warp that needs `gate`.
     #[inline(always)]
     pub fn mark(&self, gate: Gate, now: Cycle) -> Mark {
         Mark {
             eligible: self.issue_cycles - self.closed_issue_cycles[gate as usize],
-            dispatch_stalls: self.dispatch_stalls - self.dispatch_free_at.saturating_sub(now),
+            dispatch_stalls: self.dispatch_stalls(gate, now),
         }
     }
 
-    /// Each bank reads one register a cycle. When they fall behind, dispatch stalls.
+    /// Each bank reads one register a cycle. When they fall behind, dispatch must wait until the cycle returned.
     #[inline(always)]
-    pub fn read_operands(&mut self, now: Cycle, reads: [u8; 4]) {
+    pub fn read_operands(&mut self, now: Cycle, reads: [u8; 4]) -> Cycle {
         let mut done = 0;
         for (free_at, reads) in self.banks_free_at.iter_mut().zip(reads) {
             *free_at = now.max(*free_at) + Cycle::from(reads);
             done = done.max(*free_at);
         }
-        self.stall_dispatch(now, done.saturating_sub(READ_SLACK - 1));
+        done.saturating_sub(READ_SLACK - 1)
     }
 
+    /// Call it last in a cycle, when the gates are as they will stay.
     #[inline(always)]
     pub fn stall_dispatch(&mut self, now: Cycle, until: Cycle) {
-        let from = self.dispatch_free_at.max(now + 1);
-        if until > from {
-            self.dispatch_stalls += until - from;
+        if until > now + 1 {
+            self.dispatch_stalls += until - now - 1;
             self.dispatch_free_at = until;
+            for gate in each_bit(self.closed).map(|gate| gate % Gate::COUNT) {
+                self.closed_dispatch_stalls[gate] += self.opens_at[gate].min(until).saturating_sub(now + 1);
+            }
         }
     }
 }

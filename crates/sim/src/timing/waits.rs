@@ -22,7 +22,6 @@ pub struct Scoreboard {
 pub struct Hold {
     pub stall: Cycle,
     pub fence: Cycle,
-    pub dispatch: Cycle,
     pub branch: Cycle,
     pub fetched: Cycle,
     /// Whether the next instruction is not the one that follows.
@@ -39,6 +38,8 @@ pub struct Pending {
     pub barrier: Cycle,
     /// The cycle up to which its states have been counted.
     pub counted: Cycle,
+    /// While it waits for its stall count alone: the scheduler's dispatch stalls when that began.
+    counting_from: Option<u64>,
     pub gate: Gate,
     pub mark: Mark,
 }
@@ -51,6 +52,7 @@ impl Default for Pending {
             stores_landed: 0,
             barrier: 0,
             counted: 0,
+            counting_from: None,
             gate: Gate::Open,
             mark: Mark::default(),
         }
@@ -103,7 +105,6 @@ impl Sm {
         };
         wait(WarpState::Barrier, barrier);
         wait(WarpState::Wait, hold.stall);
-        wait(WarpState::DispatchStall, hold.dispatch);
         wait(WarpState::Membar, hold.fence);
         let (_, resolved) = wait(WarpState::BranchResolving, hold.branch);
         wait(WarpState::NoInstruction, hold.fetched);
@@ -128,6 +129,9 @@ impl Sm {
             }
         }
         (slot.pending.counted, slot.pending.gate) = (reached, timed.gate);
+        if reached == hold.stall && reached > from && barrier == 0 {
+            slot.pending.counting_from = Some(self.schedulers[slot.scheduler].dispatch_stalls(Gate::Open, from));
+        }
         self.wanting[timed.gate as usize] |= 1 << index;
         self.wheel.sleep(index, reached);
     }
@@ -135,6 +139,17 @@ impl Sm {
     /// Lets warps that have woken compete for issue, as far as there are seats for them.
     #[inline(always)]
     pub fn admit(&mut self, mut woken: Slots, now: Cycle, context: &mut Context) {
+        for index in each_bit(woken) {
+            // Stall counts stand still while dispatch is stalled.
+            let slot = &mut self.slots[index];
+            let stalls = self.schedulers[slot.scheduler].dispatch_stalls(Gate::Open, now);
+            if let Some(frozen @ 1..) = slot.pending.counting_from.take().map(|from| stalls.saturating_sub(from)) {
+                context.tally.instructions[slot.warp.at()].states[WarpState::Wait] += frozen;
+                (slot.pending.counted, slot.pending.counting_from) = (now + frozen, Some(stalls));
+                self.wheel.sleep(index, now + frozen);
+                woken &= !(1 << index);
+            }
+        }
         if context.model.costs.issue_pool > 0 {
             woken = self.seat(woken, now, context);
         }
