@@ -1,5 +1,5 @@
 use clap::Args;
-use warpscope::{Diagnostic, Link, SAFE_LINK_LENGTH};
+use warpscope::{Diagnostic, FRAME_HEIGHT, Link, SAFE_LINK_LENGTH};
 
 use crate::error::Error;
 use crate::input::Input;
@@ -27,6 +27,6 @@ impl MakeLink {
                 format!("this link has {} characters, and some programs cut links at {SAFE_LINK_LENGTH}", url.len());
             source.explain(&[Diagnostic::warning(cause).with_help("Share the file where the link does not survive.")]);
         }
-        print(&format!("{}\n", if self.embed { link.iframe(&self.base) } else { url }))
+        print(&format!("{}\n", if self.embed { link.iframe(&self.base, FRAME_HEIGHT) } else { url }))
     }
 }

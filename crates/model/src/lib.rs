@@ -21,7 +21,7 @@ pub use counters::{Counters, InstructionCounters, MemoryCounters, Pipe, Schedule
 pub use diagnostic::{Diagnostic, Fix, Severity, Span};
 pub use dim3::Dim3;
 pub use file::ScenarioFile;
-pub use link::{Link, MAX_LINK_BYTES, SAFE_LINK_LENGTH};
+pub use link::{FRAME_HEIGHT, Link, MAX_LINK_BYTES, SAFE_LINK_LENGTH};
 pub use message::{Reply, Request};
 pub use outcome::{BufferSummary, Coverage, ListedInstruction, Outcome};
 pub use report::{

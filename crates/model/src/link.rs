@@ -17,6 +17,9 @@ pub const MAX_LINK_BYTES: usize = 16 << 20;
 /// Chat programs and office files cut longer links.
 pub const SAFE_LINK_LENGTH: usize = 2000;
 
+/// In pixels: enough for an embedded page in a narrow column to show its chart.
+pub const FRAME_HEIGHT: u32 = 1080;
+
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &URL_SAFE,
     GeneralPurposeConfig::new().with_encode_padding(false).with_decode_padding_mode(DecodePaddingMode::Indifferent),
@@ -111,11 +114,11 @@ impl Link {
     }
 
     /// The HTML that embeds the page at `base`, with a plain link for sites that drop frames.
-    pub fn iframe(&self, base: &str) -> String {
+    pub fn iframe(&self, base: &str, height: u32) -> String {
         let url =
             |embed| html_escape::encode_double_quoted_attribute(&Self { embed, ..self.clone() }.url(base)).into_owned();
         format!(
-            "<iframe src=\"{}\" title=\"Warpscope: GPU warp scheduling\" width=\"100%\" height=\"720\" \
+            "<iframe src=\"{}\" title=\"Warpscope: GPU warp scheduling\" width=\"100%\" height=\"{height}\" \
              style=\"border:0\" loading=\"lazy\" allow=\"clipboard-write\"></iframe>\n\
              <p><a href=\"{}\">Open in Warpscope</a></p>",
             url(true),

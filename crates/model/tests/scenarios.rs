@@ -98,7 +98,7 @@ fn an_embed_keeps_its_options_and_escapes_its_address() {
     let link = Link { embed: true, view: vec![("theme".into(), "dark".into())], ..Link::new(&sample()) };
     assert!(link.fragment().starts_with("v=1&embed=1&theme=dark&z="));
     assert_eq!(Link::parse(&link.url("https://example.org/#old")), Ok(link.clone()));
-    assert!(!link.iframe("https://example.org/\"><script>").contains("<script"));
+    assert!(!link.iframe("https://example.org/\"><script>", 600).contains("<script"));
 }
 
 #[test]

@@ -73,6 +73,11 @@ impl<'a> Profile<'a> {
         ratio(self.blocks(), self.sms() * f64::from(self.setup.occupancy.blocks_per_sm))
     }
 
+    /// The least time between the starts of two blocks on an SM, when all SMs want blocks.
+    pub fn block_interval(&self) -> f64 {
+        (self.card.dispatch_interval() * self.sms()).max(self.card.block_interval().into())
+    }
+
     pub fn duration_ns(&self) -> f64 {
         self.counters.elapsed_cycles * 1000.0 / self.card.clock_mhz()
     }

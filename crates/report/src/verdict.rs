@@ -101,7 +101,7 @@ fn bound(profile: &Profile) -> Bound {
         (if pipe == Pipe::Lsu && profile.l1_use() >= SATURATED { Bound::L1 } else { Bound::Pipe(pipe) }, pipe_use),
         // A pipe that takes nearly every instruction says more than the issue slots that feed it.
         (Bound::Issue, if pipe_use >= SATURATED { 0.0 } else { profile.issue_slot_use() }),
-        (Bound::BlockStarts, ratio(profile.blocks() / profile.sms() * f64::from(card.block_interval()), running)),
+        (Bound::BlockStarts, ratio(profile.blocks() / profile.sms() * profile.block_interval(), running)),
     ];
     saturated(sm_units).unwrap_or_else(|| Bound::Latency(profile.top_stall()))
 }

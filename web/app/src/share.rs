@@ -2,7 +2,7 @@
 
 use gloo::utils::window;
 use warpscope_charts::Theme;
-use warpscope_model::{Link, SAFE_LINK_LENGTH};
+use warpscope_model::{FRAME_HEIGHT, Link, SAFE_LINK_LENGTH};
 use warpscope_report::words::count;
 use warpscope_state::{Embedding, Lock, Pane};
 use web_sys::{HtmlDialogElement, HtmlTextAreaElement};
@@ -33,13 +33,13 @@ impl Snippet {
     fn text(self, link: &Link) -> String {
         let url = |embed| Link { embed, ..link.clone() }.url(&address());
         match self {
-            Self::Html => link.iframe(&address()),
+            Self::Html => link.iframe(&address(), FRAME_HEIGHT),
             Self::Markdown => {
-                let frame = link.iframe(&address());
+                let frame = link.iframe(&address(), FRAME_HEIGHT);
                 format!("{}\n\n[Open in Warpscope](<{}>)", frame.lines().next().unwrap_or_default(), url(false))
             }
             Self::Jupyter => format!(
-                "from IPython.display import IFrame\nIFrame({:?}, \"100%\", 720, extras=['title=\"Warpscope\"'])",
+                "from IPython.display import IFrame\nIFrame({:?}, \"100%\", {FRAME_HEIGHT}, extras=['title=\"Warpscope\"'])",
                 url(true)
             ),
         }

@@ -52,9 +52,9 @@ pub fn tail(case: &Case) -> Option<Advice> {
 pub fn block_starts(case: &Case) -> Option<Advice> {
     let p = case.profile;
     let text = format!(
-        "An SM starts at most one block in {} cycles, and these blocks end too soon for it to fill. Use larger blocks, \
+        "An SM gets at most one block in {} cycles, and these blocks end too soon for it to fill. Use larger blocks, \
          or give each thread more work.",
-        p.card.block_interval()
+        count(p.block_interval())
     );
     let speedup = overall(1.0 - p.compute_throughput().max(p.memory_throughput()));
     let advice = optimize("block_starts", SectionId::LaunchStats, "Short-lived blocks", text);
