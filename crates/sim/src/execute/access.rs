@@ -57,23 +57,32 @@ impl LaneRun {
     }
 }
 
+/// How far each lane's word is beyond that of the lane before.
+#[inline(always)]
+fn differences(row: &Row) -> Row {
+    let mut steps = [0; LANES];
+    for lane in 1..4 {
+        steps[lane] = row[lane].wrapping_sub(row[lane - 1]);
+    }
+    // Apart from the first four, so that the rest are whole vectors.
+    for lane in 4..LANES {
+        steps[lane] = row[lane].wrapping_sub(row[lane - 1]);
+    }
+    steps
+}
+
 impl Access {
     /// Splits the addresses `(high, low) + offset` of the lanes in `mask` into runs.
     #[inline(always)]
     pub fn find_runs(&mut self, low: &Row, high: Option<&Row>, offset: u64, mask: u32) {
-        let previous = |row: &Row| {
-            let mut shifted = [0; LANES];
-            shifted[1..].copy_from_slice(&row[..LANES - 1]);
-            shifted
-        };
-        let (before, bytes) = (previous(low), self.bytes);
+        let (steps, bytes) = (differences(low), self.bytes);
         let mut follows = mask & mask << 1;
         if let Some(high) = high.filter(|high| high.iter().fold(0, |odd, word| odd | word ^ high[0]) != 0) {
-            let before = previous(high);
-            follows &= mask_of(|lane| high[lane] == before[lane]);
+            let steps = differences(high);
+            follows &= mask_of(|lane| steps[lane] == 0);
         }
-        let consecutive = follows & mask_of(|lane| low[lane].wrapping_sub(before[lane]) == bytes);
-        let repeated = if consecutive == follows { 0 } else { follows & mask_of(|lane| low[lane] == before[lane]) };
+        let consecutive = follows & mask_of(|lane| steps[lane] == bytes);
+        let repeated = if consecutive == follows { 0 } else { follows & mask_of(|lane| steps[lane] == 0) };
         self.runs.clear();
         let mut rest = mask;
         while rest != 0 {

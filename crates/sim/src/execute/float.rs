@@ -129,18 +129,21 @@ fn carefully(op: &Operation, sources: [u32; 3]) -> u32 {
     }
 }
 
-/// Summing in a double rounds twice, which matters only near a tie or below the normal range. Those are redone.
+/// Summing in a double rounds twice, which matters only near a tie or below the normal range. Those are redone,
+/// and so are NaNs.
 fn multiply_add(op: &Operation, lanes: &mut Lanes) {
     let [a, b, c] = from_fn(|position| op.source(lanes, position));
     let sums: [f64; LANES] =
         from_fn(|lane| f64::from(float(a[lane])) * f64::from(float(b[lane])) + f64::from(float(c[lane])));
-    let values: Row = from_fn(|lane| canonical(sums[lane] as f32));
-    let doubtful = (0..LANES).fold(false, |doubtful, lane| {
-        let tied = sums[lane].to_bits() as u32 & 0x1fff_ffff == 0x1000_0000;
-        let tiny = (values[lane] << 1).wrapping_sub(1) < f32::MIN_POSITIVE.to_bits() << 1;
-        doubtful | tied | tiny
-    });
-    if doubtful {
+    let (values, tails): (Row, Row) = (sums.each(|sum| (sum as f32).to_bits()), sums.each(|sum| sum.to_bits() as u32));
+    let mut doubtful = 0;
+    for lane in 0..LANES {
+        let size = values[lane] as i32 & i32::MAX;
+        let tiny = all_or_none(size > 0) & all_or_none(size <= f32::MIN_POSITIVE.to_bits() as i32);
+        doubtful |=
+            tiny | all_or_none(size > f32::INFINITY.to_bits() as i32) | all_or_none(tails[lane] << 3 == 1 << 31);
+    }
+    if doubtful != 0 {
         op.map(lanes, |[a, b, c]| canonical(fused(float(a), float(b), float(c)) as f32));
     } else {
         lanes.write(op.result, values);

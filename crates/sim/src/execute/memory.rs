@@ -142,6 +142,10 @@ impl Memories<'_> {
         if transfer.atomic.is_some() || space == Space::Local {
             return self.move_each_lane(transfer, op, lanes, space, run);
         }
+        if transfer.direction == Direction::Load && (run.broadcast || space != Space::Global) {
+            unpack(self.bytes(space, run.address, run.bytes(each) as usize)?, transfer, lanes, op.result, run.range());
+            return Ok(());
+        }
         // A run can cross into another page, so it moves in pieces.
         let (mut address, mut rest) = (run.address, run.range());
         while !rest.is_empty() {
@@ -294,22 +298,42 @@ impl Memories<'_> {
 #[inline(always)]
 fn unpack(bytes: &[u8], transfer: &Transfer, lanes: &mut Lanes, to: RowId, which: std::ops::Range<usize>) {
     let each = usize::from(transfer.bytes);
-    let word_of = |value: &[u8], word: usize| match (each, transfer.signed) {
-        (1, false) => value[0].into(),
-        (1, true) => value[0] as i8 as u32,
-        (2, false) => u16::from_le_bytes([value[0], value[1]]).into(),
-        (2, true) => i16::from_le_bytes([value[0], value[1]]) as u32,
-        _ => bytemuck::pod_read_unaligned(&value[4 * word..4 * word + 4]),
-    };
-    for word in 0..each.div_ceil(4) {
+    let row = &mut lanes.row_mut(to)[which.clone()];
+    match (each, transfer.signed) {
+        (4, _) if bytes.len() > 4 => with_usual_length(row, |row| bytemuck::cast_slice_mut(row).copy_from_slice(bytes)),
+        (1, false) => spread::<1>(bytes, row, |value| value[0].into()),
+        (1, true) => spread::<1>(bytes, row, |value| value[0] as i8 as u32),
+        (2, false) => spread(bytes, row, |value| u16::from_le_bytes(*value).into()),
+        (2, true) => spread(bytes, row, |value| i16::from_le_bytes(*value) as u32),
+        (4, _) => spread(bytes, row, |value| u32::from_le_bytes(*value)),
+        (8, _) => spread_words::<8>(bytes, lanes, to, which),
+        _ => spread_words::<16>(bytes, lanes, to, which),
+    }
+}
+
+#[inline(always)]
+fn spread_words<const EACH: usize>(bytes: &[u8], lanes: &mut Lanes, to: RowId, which: std::ops::Range<usize>) {
+    for word in 0..EACH / 4 {
         let row = &mut lanes.row_mut(to.plus(word as u32))[which.clone()];
-        if bytes.len() == each {
-            row.fill(word_of(bytes, word));
-        } else if each == 4 {
-            bytemuck::cast_slice_mut(row).copy_from_slice(bytes);
-        } else {
-            row.iter_mut().zip(bytes.chunks_exact(each)).for_each(|(lane, value)| *lane = word_of(value, word));
-        }
+        spread::<EACH>(bytes, row, |value| u32::from_le_bytes(value.as_chunks().0[word]));
+    }
+}
+
+#[inline(always)]
+fn spread<const EACH: usize>(bytes: &[u8], row: &mut [u32], word: impl Fn(&[u8; EACH]) -> u32) {
+    match bytes.as_chunks().0 {
+        [only] => with_usual_length(row, |row| row.fill(word(only))),
+        values => row.iter_mut().zip(values).for_each(|(lane, value)| *lane = word(value)),
+    }
+}
+
+/// Lets the compiler see the length of a whole or half warp, so that it needs no loop for those.
+#[inline(always)]
+fn with_usual_length(row: &mut [u32], work: impl Fn(&mut [u32])) {
+    match row.len() {
+        LANES => work(&mut row[..LANES]),
+        16 => work(&mut row[..16]),
+        _ => work(row),
     }
 }
 

@@ -90,14 +90,21 @@ impl Operation {
     /// Sets the two predicates of a comparison: `outcome` and its opposite, each combined with the first source predicate.
     #[inline(always)]
     pub fn set_predicates(&self, lanes: &mut Lanes, outcome: u32) {
-        let [first, second] = [outcome, !outcome].each(|bits| self.combine(lanes, bits));
+        let (first, second) = (self.combine(lanes, outcome), self.combine(lanes, !outcome));
         lanes.write_flag(self.result_flags[0], first);
-        lanes.write_flag(self.result_flags[1], second);
+        if self.result_flags[1] != Flag::SINK {
+            lanes.write_flag(self.result_flags[1], second);
+        }
     }
 
     /// `mode[1]` is the truth table of `.AND`, `.OR` or `.XOR`.
     #[inline(always)]
     pub fn combine(&self, lanes: &Lanes, bits: u32) -> u32 {
-        super::integer::truth_table(self.mode[1], bits, lanes.flag(self.flags[0]), 0)
+        let other = lanes.flag(self.flags[0]);
+        match self.mode[1] {
+            0xc0 => bits & other,
+            0xfc => bits | other,
+            _ => bits ^ other,
+        }
     }
 }

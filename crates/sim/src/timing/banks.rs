@@ -19,6 +19,10 @@ fn words(access: &Access) -> impl Iterator<Item = (u64, u32)> + Clone {
 /// The most different words that one bank has to deliver, and the fewest passes that could deliver as many words.
 #[inline(always)]
 pub fn bank_passes(access: &Access) -> (u32, u32) {
+    if let [run] = access.runs.as_slice() {
+        let passes = (run.address as u32 % 4 + run.bytes(access.bytes)).div_ceil(4 * BANKS as u32);
+        return (passes, passes);
+    }
     let (mut taken, mut clash, mut total) = (0u32, false, 0);
     let mut previous = None;
     for (word, count) in words(access) {

@@ -1,7 +1,7 @@
 //! An SM's caches for instructions and constants, which start cold.
 
 use super::Cycle;
-use super::model::Model;
+use super::model::{Model, Timed};
 
 /// Lines that are asked for ahead of the one being executed.
 const PREFETCH_LINES: usize = 32;
@@ -24,6 +24,14 @@ impl Fetch {
             operand_lines: vec![ABSENT; model.constant_lines],
             loaded_lines: Vec::new(),
         }
+    }
+
+    /// Whether the instruction and any constant of its are there `now`.
+    #[inline(always)]
+    pub fn has_all_for(&self, timed: &Timed, now: Cycle) -> bool {
+        let has_line = || matches!(self.lines[timed.line as usize], (arrival, true) if arrival <= now);
+        (!timed.starts_line || has_line())
+            && timed.constant_line.is_none_or(|line| self.operand_lines[usize::from(line)] <= now)
     }
 
     /// When a line of instructions that is wanted `now` is there.

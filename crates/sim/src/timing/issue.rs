@@ -56,30 +56,33 @@ impl Sm {
             context.tally.schedulers[scheduler].extra_issues += 1;
             (at, second) = (at + 1, true);
         };
-        self.schedulers[scheduler].stall_dispatch(now, dispatch_free_at);
 
         let (timed, costs) = (&context.model.instructions[at], &context.model.costs);
         let stall = now + Cycle::from(timed.stall);
-        let mut hold = Hold { stall, ..Hold::default() };
         match effect {
-            Effect::Nothing | Effect::Access if timed.route == Route::Fence => hold.fence = done,
-            Effect::Nothing if timed.converges => hold.branch = stall + costs.converge,
-            Effect::Nothing | Effect::Access => {}
-            Effect::Jump | Effect::Divergence => {
-                let through_unit = effect == Effect::Divergence || timed.converges;
-                hold.branch = stall + if through_unit { costs.converge } else { costs.branch };
-                if self.slots[index].warp.at() != at + 1 {
-                    let backlog = self.schedulers[scheduler].fetch.take(now, costs.jump_ticks) - now;
-                    (hold.fetched, hold.jumped) = (hold.branch + costs.refetch + backlog, true);
-                }
-                self.check_progress(index, at, context)?;
+            Effect::Nothing | Effect::Access if !timed.converges && timed.route != Route::Fence => {
+                self.await_next(index, now + 1, stall, context);
             }
-            Effect::Barrier | Effect::Exit => {
-                self.stop(index, at, effect, now, done, context);
-                return Ok(());
+            Effect::Barrier | Effect::Exit => self.stop(index, at, effect, now, done, context),
+            _ if timed.route == Route::Fence => {
+                self.await_long(index, now + 1, Hold { stall, fence: done, ..Hold::default() }, context);
+            }
+            _ => {
+                self.check_progress(index, at, context)?;
+                let branch =
+                    stall + if effect == Effect::Divergence || timed.converges { costs.converge } else { costs.branch };
+                let jumps = self.slots[index].warp.at() != at + 1;
+                let fetched = if jumps {
+                    branch + costs.refetch + self.schedulers[scheduler].refetch(now, costs)
+                } else {
+                    branch
+                };
+                self.await_long(index, now + 1, Hold { stall, branch, fetched, ..Hold::default() }, context);
             }
         }
-        self.await_next(index, now + 1, hold, context);
+        if dispatch_free_at > now + 1 {
+            self.stall_dispatch(scheduler, now + 1, dispatch_free_at, context);
+        }
         Ok(())
     }
 
@@ -131,8 +134,9 @@ impl Sm {
         let scheduler = &mut self.schedulers[slot.scheduler];
         let reuses = scheduler.last == index && scheduler.last_instruction + 1 == at;
         (scheduler.last, scheduler.last_instruction, scheduler.greedy) = (index, at, !timed.yields);
-        scheduler.issue_port.take(now, context.model.costs.issue_ticks);
-        scheduler.fetch.take(now, context.model.costs.fetch_ticks);
+        if context.model.costs.issue_ticks < TICKS {
+            scheduler.issue_port.take(now, context.model.costs.issue_ticks);
+        }
         if timed.route != Route::Pipe {
             return Ok(self.enqueue(index, at, step.effect, now, context));
         }
@@ -249,7 +253,7 @@ impl Sm {
                 .for_each(|waiter| self.slots[waiter].pending.barrier = barrier);
             for waiter in each_bit(std::mem::take(&mut resident.parked)) {
                 let slot = &self.slots[waiter];
-                self.await_next(
+                self.await_long(
                     waiter,
                     slot.last_issue + 1,
                     Hold { stall: slot.pending.counted, ..Hold::default() },
@@ -258,7 +262,7 @@ impl Sm {
             }
         }
         if effect == Effect::Barrier {
-            self.await_next(index, now + 1, Hold { stall, ..Hold::default() }, context);
+            self.await_long(index, now + 1, Hold { stall, ..Hold::default() }, context);
         }
     }
 

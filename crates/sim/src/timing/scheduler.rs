@@ -1,6 +1,6 @@
 //! A warp scheduler with its pipes, queues and register banks.
 
-use super::model::{Gate, Model};
+use super::model::{Costs, Gate, Model};
 use super::server::{Queue, Unit};
 use super::{Cycle, Slots};
 use crate::execute::each_bit;
@@ -19,8 +19,8 @@ pub struct Scheduler {
     pub last_instruction: usize,
     pub pipes: [Unit; Gate::COUNT],
     pub xu: Unit,
-    /// Refills the warps' buffers. Only a warp that has jumped, and so lost its buffer, notices the backlog.
-    pub fetch: Unit,
+    fetch: Unit,
+    issues_at_last_jump: u64,
     pub issue_port: Unit,
     /// Those of the gates from `Gate::Xu` on.
     queues: [Queue; 5],
@@ -28,20 +28,12 @@ pub struct Scheduler {
     opens_at: [Cycle; Gate::COUNT],
     closed: u32,
     banks_free_at: [Cycle; 4],
+    banks_behind_until: Cycle,
     /// Nothing issues before this cycle.
     pub dispatch_free_at: Cycle,
     /// Running counts, from which a warp's time among the ready is split into its states when it issues.
-    pub issue_cycles: u64,
+    issue_cycles: u64,
     closed_issue_cycles: [u64; Gate::COUNT],
-    dispatch_stalls: u64,
-    closed_dispatch_stalls: [u64; Gate::COUNT],
-}
-
-/// A scheduler's running counts as one warp saw them when it became ready.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Mark {
-    pub eligible: u64,
-    pub dispatch_stalls: u64,
 }
 
 /// A number of resident warps, added up over time.
@@ -93,8 +85,8 @@ impl Scheduler {
             dispatch_free_at: 0,
             issue_cycles: 0,
             closed_issue_cycles: [0; _],
-            dispatch_stalls: 0,
-            closed_dispatch_stalls: [0; _],
+            issues_at_last_jump: 0,
+            banks_behind_until: 0,
         }
     }
 
@@ -112,18 +104,21 @@ impl Scheduler {
             *retry = self.dispatch_free_at.min(*retry);
             return 0;
         }
-        for gate in each_bit(self.closed).map(|gate| gate % Gate::COUNT) {
-            if self.opens_at[gate] <= now {
-                self.closed &= !(1 << gate);
-            } else if ready & wanting[gate] != 0 {
-                ready &= !wanting[gate];
-                *retry = self.opens_at[gate].min(*retry);
+        if self.closed != 0 {
+            for gate in each_bit(self.closed).map(|gate| gate % Gate::COUNT) {
+                if self.opens_at[gate] <= now {
+                    self.closed &= !(1 << gate);
+                } else if ready & wanting[gate] != 0 {
+                    ready &= !wanting[gate];
+                    *retry = self.opens_at[gate].min(*retry);
+                }
             }
-        }
-        if ready != 0 {
-            self.issue_cycles += 1;
+            if ready == 0 {
+                return 0;
+            }
             each_bit(self.closed).for_each(|gate| self.closed_issue_cycles[gate % Gate::COUNT] += 1);
         }
+        self.issue_cycles += 1;
         ready
     }
 
@@ -145,42 +140,35 @@ impl Scheduler {
         self.close(gate, now, room_at);
     }
 
-    /// The cycles before `now` in which dispatch was stalled although `gate` was open.
+    /// The cycles so far in which a ready warp that needs `gate` would have been eligible.
     #[inline(always)]
-    pub fn dispatch_stalls(&self, gate: Gate, now: Cycle) -> u64 {
-        let to_come = self.dispatch_free_at.saturating_sub(now.max(self.opens_at[gate as usize]));
-        self.dispatch_stalls - self.closed_dispatch_stalls[gate as usize] - to_come
+    pub fn eligible_cycles(&self, gate: Gate) -> u64 {
+        self.issue_cycles - self.closed_issue_cycles[gate as usize]
     }
 
-    /// The counts before cycle `now`, for a warp that needs `gate`.
-    #[inline(always)]
-    pub fn mark(&self, gate: Gate, now: Cycle) -> Mark {
-        Mark {
-            eligible: self.issue_cycles - self.closed_issue_cycles[gate as usize],
-            dispatch_stalls: self.dispatch_stalls(gate, now),
-        }
+    /// The cycles from `now` on in which a stall of dispatch is all that holds back a ready warp that needs `gate`.
+    pub fn held_back(&self, gate: Gate, now: Cycle) -> u64 {
+        self.dispatch_free_at.saturating_sub(now.max(self.opens_at[gate as usize]))
     }
 
     /// Each bank reads one register a cycle. When they fall behind, dispatch must wait until the cycle returned.
     #[inline(always)]
     pub fn read_operands(&mut self, now: Cycle, reads: [u8; 4]) -> Cycle {
-        let mut done = 0;
+        if self.banks_behind_until <= now && u32::from_le_bytes(reads) & 0xfefe_fefe == 0 {
+            return 0;
+        }
         for (free_at, reads) in self.banks_free_at.iter_mut().zip(reads) {
             *free_at = now.max(*free_at) + Cycle::from(reads);
-            done = done.max(*free_at);
+            self.banks_behind_until = self.banks_behind_until.max(*free_at);
         }
-        done.saturating_sub(READ_SLACK - 1)
+        self.banks_behind_until.saturating_sub(READ_SLACK - 1)
     }
 
-    /// Call it last in a cycle, when the gates are as they will stay.
-    #[inline(always)]
-    pub fn stall_dispatch(&mut self, now: Cycle, until: Cycle) {
-        if until > now + 1 {
-            self.dispatch_stalls += until - now - 1;
-            self.dispatch_free_at = until;
-            for gate in each_bit(self.closed).map(|gate| gate % Gate::COUNT) {
-                self.closed_dispatch_stalls[gate] += self.opens_at[gate].min(until).saturating_sub(now + 1);
-            }
-        }
+    /// How long a warp that jumps `now` waits for its turn to fetch. The unit has meanwhile refilled the buffers of the
+    /// warps that issued; only one that has jumped, and so lost its buffer, notices the backlog.
+    pub fn refetch(&mut self, now: Cycle, costs: &Costs) -> Cycle {
+        let refills = self.issue_cycles - std::mem::replace(&mut self.issues_at_last_jump, self.issue_cycles);
+        self.fetch.take(0, refills * costs.fetch_ticks);
+        self.fetch.take(now, costs.jump_ticks) - now
     }
 }

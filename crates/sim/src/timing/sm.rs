@@ -72,6 +72,8 @@ pub struct Sm {
     pub wheel: Wheel,
     /// Warps that wait for nothing of their own, and so compete for issue.
     pub ready: Slots,
+    /// Warps that wait for their stall count alone.
+    pub counting: Slots,
     /// The warps whose next instruction needs each gate.
     pub wanting: [Slots; Gate::COUNT],
     /// Warps that start when they wake.
@@ -116,6 +118,7 @@ impl Sm {
             schedulers: (0..schedulers).map(|index| Scheduler::new(model, index)).collect(),
             wheel: Wheel::default(),
             ready: 0,
+            counting: 0,
             wanting: [0; _],
             starting: 0,
             leaving: 0,
@@ -250,7 +253,7 @@ impl Sm {
         for index in each_bit(slots) {
             self.count_resident(index, now, 1);
             let fetched = now + Cycle::from(context.model.card.warp_interval());
-            self.await_next(index, now, Hold { fetched, jumped: true, ..Hold::default() }, context);
+            self.await_long(index, now, Hold { fetched, ..Hold::default() }, context);
         }
     }
 

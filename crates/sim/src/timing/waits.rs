@@ -1,10 +1,10 @@
 //! Why a warp cannot issue yet, and until when. All that it waits for by itself is known when it last issued.
 
+use enum_map::EnumMap;
 use warpscope_isa::Control;
 use warpscope_model::WarpState;
 
 use super::model::Gate;
-use super::scheduler::Mark;
 use super::sm::{Context, Sm};
 use super::{Cycle, Slots};
 use crate::execute::each_bit;
@@ -24,8 +24,25 @@ pub struct Hold {
     pub fence: Cycle,
     pub branch: Cycle,
     pub fetched: Cycle,
-    /// Whether the next instruction is not the one that follows.
-    pub jumped: bool,
+}
+
+/// The states of one warp, one after the other.
+struct Waits<'a> {
+    reached: Cycle,
+    states: &'a mut EnumMap<WarpState, u64>,
+}
+
+impl Waits<'_> {
+    /// Returns the cycles that this adds.
+    #[inline(always)]
+    fn add(&mut self, state: WarpState, until: Cycle) -> u64 {
+        let cycles = until.saturating_sub(self.reached);
+        if cycles > 0 {
+            self.states[state] += cycles;
+            self.reached = until;
+        }
+        cycles
+    }
 }
 
 /// What a warp has outstanding.
@@ -36,26 +53,17 @@ pub struct Pending {
     pub stores_landed: Cycle,
     /// When the barrier that it has arrived at opens: 0 for no barrier, and the largest cycle while that is unknown.
     pub barrier: Cycle,
-    /// The cycle up to which its states have been counted.
+    /// As many of its cycles have been counted as lie before this one.
     pub counted: Cycle,
-    /// While it waits for its stall count alone: the scheduler's dispatch stalls when that began.
-    counting_from: Option<u64>,
     pub gate: Gate,
-    pub mark: Mark,
+    /// Its scheduler's count of eligible cycles when it became ready.
+    eligible_before: u64,
 }
 
 impl Default for Pending {
     fn default() -> Self {
         let idle = Scoreboard { until: 0, producer: 0, state: WarpState::ShortScoreboard };
-        Self {
-            scoreboards: [idle; _],
-            stores_landed: 0,
-            barrier: 0,
-            counted: 0,
-            counting_from: None,
-            gate: Gate::Open,
-            mark: Mark::default(),
-        }
+        Self { scoreboards: [idle; _], stores_landed: 0, barrier: 0, counted: 0, gate: Gate::Open, eligible_before: 0 }
     }
 }
 
@@ -76,14 +84,35 @@ impl Pending {
 }
 
 impl Sm {
+    /// As [`Sm::await_long`], for a warp that goes straight on and is held by no more than a stall count.
+    #[inline(always)]
+    pub fn await_next(&mut self, index: usize, from: Cycle, stall: Cycle, context: &mut Context) {
+        let slot = &self.slots[index];
+        let timed = &context.model.instructions[slot.warp.at()];
+        if timed.wait_mask == 0 && slot.pending.barrier == 0 && self.fetch.has_all_for(timed, from) {
+            context.tally.instructions[slot.warp.at()].states[WarpState::Wait] += stall - from;
+            self.sleep_until_ready(index, timed.gate, stall, true);
+        } else {
+            self.await_long(index, from, Hold { stall, ..Hold::default() }, context);
+        }
+    }
+
+    #[inline(always)]
+    fn sleep_until_ready(&mut self, index: usize, gate: Gate, ready: Cycle, by_stall_count: bool) {
+        let pending = &mut self.slots[index].pending;
+        (pending.counted, pending.gate) = (ready, gate);
+        self.wanting[gate as usize] |= 1 << index;
+        self.counting |= Slots::from(by_stall_count) << index;
+        self.wheel.sleep(index, ready);
+    }
+
     /// Counts the states that a warp goes through from cycle `from` until its next instruction is ready, and puts it
     /// to sleep until then. Where waits overlap, the one named first here counts.
-    #[inline(always)]
-    pub fn await_next(&mut self, index: usize, from: Cycle, hold: Hold, context: &mut Context) {
-        let slot = &mut self.slots[index];
-        let (at, latency) = (slot.warp.at(), context.model.costs.fetch);
+    pub fn await_long(&mut self, index: usize, from: Cycle, hold: Hold, context: &mut Context) {
+        let (slot, costs) = (&mut self.slots[index], &context.model.costs);
+        let at = slot.warp.at();
         let timed = &context.model.instructions[at];
-        let mut barrier = 0;
+        let mut waits = Waits { reached: from, states: &mut context.tally.instructions[at].states };
         if slot.pending.barrier > 0 && !timed.overtakes_barrier {
             if slot.pending.barrier == Cycle::MAX {
                 slot.pending.counted = hold.stall;
@@ -91,72 +120,67 @@ impl Sm {
                 self.seated &= !(1 << index);
                 return;
             }
-            barrier = std::mem::take(&mut slot.pending.barrier);
+            waits.add(WarpState::Barrier, std::mem::take(&mut slot.pending.barrier));
         }
-        let states = &mut context.tally.instructions[at].states;
-        let mut reached = from;
-        let mut wait = |state: WarpState, until: Cycle| {
-            let cycles = until.saturating_sub(reached);
-            if cycles > 0 {
-                states[state] += cycles;
-                reached = until;
-            }
-            (cycles, reached)
-        };
-        wait(WarpState::Barrier, barrier);
-        wait(WarpState::Wait, hold.stall);
-        wait(WarpState::Membar, hold.fence);
-        let (_, resolved) = wait(WarpState::BranchResolving, hold.branch);
-        wait(WarpState::NoInstruction, hold.fetched);
-        if timed.starts_line || hold.jumped {
-            wait(WarpState::NoInstruction, self.fetch.instructions(timed.line, resolved, latency));
-        }
+        waits.add(WarpState::Wait, hold.stall);
+        waits.add(WarpState::Membar, hold.fence);
+        waits.add(WarpState::BranchResolving, hold.branch);
+        let line = self.fetch.instructions(timed.line, waits.reached, costs.fetch);
+        waits.add(WarpState::NoInstruction, hold.fetched.max(line));
         let awaited = slot
             .pending
             .latest(timed.wait_mask)
-            .map(|scoreboard| (*scoreboard, wait(scoreboard.state, scoreboard.until).0));
+            .map(|scoreboard| (*scoreboard, waits.add(scoreboard.state, scoreboard.until)));
         if let Some(line) = timed.constant_line {
-            let (_, decoded) = wait(WarpState::ImcMiss, 0);
-            wait(
-                WarpState::ImcMiss,
-                self.fetch.constant_operand(line, decoded, context.model.costs.constant_miss(timed)),
-            );
+            waits.add(WarpState::ImcMiss, self.fetch.constant_operand(line, waits.reached, costs.constant_miss(timed)));
         }
+        let ready = waits.reached;
         if let Some((scoreboard, cycles @ 1..)) = awaited {
             context.tally.instructions[scoreboard.producer as usize].caused_stalls += cycles;
             if scoreboard.state == WarpState::LongScoreboard {
                 self.seated &= !(1 << index);
             }
         }
-        (slot.pending.counted, slot.pending.gate) = (reached, timed.gate);
-        if reached == hold.stall && reached > from && barrier == 0 {
-            slot.pending.counting_from = Some(self.schedulers[slot.scheduler].dispatch_stalls(Gate::Open, from));
+        self.sleep_until_ready(index, timed.gate, ready, ready == hold.stall);
+    }
+
+    /// Nothing issues from this scheduler between `from` and `until`, and its warps' stall counts stand still.
+    pub fn stall_dispatch(&mut self, scheduler: usize, from: Cycle, until: Cycle, context: &mut Context) {
+        self.schedulers[scheduler].dispatch_free_at = until;
+        let own = self.schedulers[scheduler].slots;
+        each_bit(self.ready & own).for_each(|index| self.hold_back(index, from, context));
+        for index in each_bit(self.counting & own) {
+            let slot = &mut self.slots[index];
+            if slot.pending.counted > from {
+                context.tally.instructions[slot.warp.at()].states[WarpState::Wait] += until - from;
+                self.wheel.postpone(index, slot.pending.counted, slot.pending.counted + until - from);
+                slot.pending.counted += until - from;
+            }
         }
-        self.wanting[timed.gate as usize] |= 1 << index;
-        self.wheel.sleep(index, reached);
+    }
+
+    fn hold_back(&mut self, index: usize, from: Cycle, context: &mut Context) {
+        let slot = &mut self.slots[index];
+        let cycles = self.schedulers[slot.scheduler].held_back(slot.pending.gate, from);
+        context.tally.instructions[slot.warp.at()].states[WarpState::DispatchStall] += cycles;
+        slot.pending.counted += cycles;
     }
 
     /// Lets warps that have woken compete for issue, as far as there are seats for them.
     #[inline(always)]
     pub fn admit(&mut self, mut woken: Slots, now: Cycle, context: &mut Context) {
-        for index in each_bit(woken) {
-            // Stall counts stand still while dispatch is stalled.
-            let slot = &mut self.slots[index];
-            let stalls = self.schedulers[slot.scheduler].dispatch_stalls(Gate::Open, now);
-            if let Some(frozen @ 1..) = slot.pending.counting_from.take().map(|from| stalls.saturating_sub(from)) {
-                context.tally.instructions[slot.warp.at()].states[WarpState::Wait] += frozen;
-                (slot.pending.counted, slot.pending.counting_from) = (now + frozen, Some(stalls));
-                self.wheel.sleep(index, now + frozen);
-                woken &= !(1 << index);
-            }
-        }
+        self.counting &= !woken;
         if context.model.costs.issue_pool > 0 {
             woken = self.seat(woken, now, context);
         }
         self.ready |= woken;
         for index in each_bit(woken) {
             let slot = &mut self.slots[index];
-            slot.pending.mark = self.schedulers[slot.scheduler].mark(slot.pending.gate, now);
+            let scheduler = &self.schedulers[slot.scheduler];
+            slot.pending.eligible_before = scheduler.eligible_cycles(slot.pending.gate);
+            if now < scheduler.dispatch_free_at {
+                self.hold_back(index, now, context);
+            }
         }
     }
 
@@ -189,12 +213,10 @@ impl Sm {
         let (pending, states) = (&slot.pending, &mut context.tally.instructions[slot.warp.at()].states);
         states[WarpState::Selected] += 1;
         if now > pending.counted {
-            let mark = self.schedulers[slot.scheduler].mark(pending.gate, now);
-            let passed_over = mark.eligible - pending.mark.eligible - 1;
-            let held_back = mark.dispatch_stalls - pending.mark.dispatch_stalls;
+            let passed_over =
+                self.schedulers[slot.scheduler].eligible_cycles(pending.gate) - pending.eligible_before - 1;
             states[WarpState::NotSelected] += passed_over;
-            states[WarpState::DispatchStall] += held_back;
-            states[pending.gate.stall()] += now - pending.counted - passed_over - held_back;
+            states[pending.gate.stall()] += now - pending.counted - passed_over;
         }
         self.ready &= !(1 << index);
         self.wanting[pending.gate as usize] &= !(1 << index);

@@ -36,6 +36,13 @@ impl Wheel {
         }
     }
 
+    /// Makes a slot that would wake at `from` sleep longer.
+    pub fn postpone(&mut self, slot: usize, from: Cycle, until: Cycle) {
+        // A cycle that is left marked, with none due, only costs a look.
+        self.due[(from % QUANTUM) as usize] &= !(1 << slot);
+        self.sleep(slot, until);
+    }
+
     pub fn start_quantum(&mut self, end: Cycle) {
         self.end = end;
         if self.earliest_later < end {
