@@ -1,8 +1,9 @@
 //! The addresses of one warp's memory access, in the form that both values and timing work on.
 
 use arrayvec::ArrayVec;
+use wide::i32x4;
 
-use super::lanes::{Each, LANES, Row, join, mask_of};
+use super::lanes::{Each, LANES, Row, from_fn, join, mask_where, vectors};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Space {
@@ -57,32 +58,34 @@ impl LaneRun {
     }
 }
 
+#[inline(always)]
+fn is_uniform(row: &Row) -> bool {
+    let first = i32x4::splat(row[0] as i32);
+    vectors(row).into_iter().fold(i32x4::splat(-1), |same, words| same & words.simd_eq(first)).all()
+}
+
 /// How far each lane's word is beyond that of the lane before.
 #[inline(always)]
-fn differences(row: &Row) -> Row {
-    let mut steps = [0; LANES];
-    for lane in 1..4 {
-        steps[lane] = row[lane].wrapping_sub(row[lane - 1]);
-    }
-    // Apart from the first four, so that the rest are whole vectors.
-    for lane in 4..LANES {
-        steps[lane] = row[lane].wrapping_sub(row[lane - 1]);
-    }
-    steps
+fn differences(row: &Row) -> [i32x4; LANES / 4] {
+    let before =
+        |at: usize| if at == 0 { [row[0], row[0], row[1], row[2]] } else { from_fn(|lane| row[4 * at - 1 + lane]) };
+    let own = vectors(row);
+    from_fn(|at| own[at] - bytemuck::cast::<_, i32x4>(before(at)))
 }
 
 impl Access {
     /// Splits the addresses `(high, low) + offset` of the lanes in `mask` into runs.
-    #[inline(always)]
+    #[inline(never)]
     pub fn find_runs(&mut self, low: &Row, high: Option<&Row>, offset: u64, mask: u32) {
         let (steps, bytes) = (differences(low), self.bytes);
         let mut follows = mask & mask << 1;
-        if let Some(high) = high.filter(|high| high.iter().fold(0, |odd, word| odd | word ^ high[0]) != 0) {
+        if let Some(high) = high.filter(|high| !is_uniform(high)) {
             let steps = differences(high);
-            follows &= mask_of(|lane| steps[lane] == 0);
+            follows &= mask_where(|at| steps[at].simd_eq(i32x4::ZERO));
         }
-        let consecutive = follows & mask_of(|lane| steps[lane] == bytes);
-        let repeated = if consecutive == follows { 0 } else { follows & mask_of(|lane| steps[lane] == 0) };
+        let consecutive = follows & mask_where(|at| steps[at].simd_eq(i32x4::splat(bytes as i32)));
+        let repeated =
+            if consecutive == follows { 0 } else { follows & mask_where(|at| steps[at].simd_eq(i32x4::ZERO)) };
         self.runs.clear();
         let mut rest = mask;
         while rest != 0 {

@@ -3,9 +3,10 @@
 use std::f64::consts::TAU;
 
 use warpscope_isa::{Instruction, Modifier, Opcode};
+use wide::i32x4;
 
 use super::decode::{Choice, comparison, compute, compute_with};
-use super::lanes::{Each, LANES, Lanes, Row, all_or_none, from_fn, has_lane, mask_of, select};
+use super::lanes::{Each, LANES, Lanes, Row, all_or_none, from_fn, has_lane, mask_of, select, vectors};
 use super::operation::Operation;
 use super::rounding::{Rounding, fused, two_sum};
 
@@ -136,14 +137,14 @@ fn multiply_add(op: &Operation, lanes: &mut Lanes) {
     let sums: [f64; LANES] =
         from_fn(|lane| f64::from(float(a[lane])) * f64::from(float(b[lane])) + f64::from(float(c[lane])));
     let (values, tails): (Row, Row) = (sums.each(|sum| (sum as f32).to_bits()), sums.each(|sum| sum.to_bits() as u32));
-    let mut doubtful = 0;
-    for lane in 0..LANES {
-        let size = values[lane] as i32 & i32::MAX;
-        let tiny = all_or_none(size > 0) & all_or_none(size <= f32::MIN_POSITIVE.to_bits() as i32);
-        doubtful |=
-            tiny | all_or_none(size > f32::INFINITY.to_bits() as i32) | all_or_none(tails[lane] << 3 == 1 << 31);
+    let [least, infinite] = [f32::MIN_POSITIVE, f32::INFINITY].each(|bound| i32x4::splat(bound.to_bits() as i32));
+    let mut doubtful = i32x4::ZERO;
+    for (value, tail) in vectors(&values).into_iter().zip(vectors(&tails)) {
+        let size = value & i32x4::splat(i32::MAX);
+        let tiny = size.simd_gt(i32x4::ZERO) & !size.simd_gt(least);
+        doubtful |= tiny | size.simd_gt(infinite) | (tail << 3i32).simd_eq(i32x4::splat(i32::MIN));
     }
-    if doubtful != 0 {
+    if doubtful.any() {
         op.map(lanes, |[a, b, c]| canonical(fused(float(a), float(b), float(c)) as f32));
     } else {
         lanes.write(op.result, values);

@@ -1,4 +1,7 @@
-//! Registers as rows of 32 lanes. Every loop here is plain enough for the compiler to turn into SIMD.
+//! Registers as rows of 32 lanes. They run as SIMD.
+
+use bytemuck::Pod;
+use wide::i32x4;
 
 pub const LANES: usize = 32;
 pub const ALL_LANES: u32 = u32::MAX;
@@ -159,22 +162,35 @@ pub fn has_lane(mask: u32, lane: usize) -> bool {
     mask & LANE_BITS[lane] != 0
 }
 
+/// A row as SIMD vectors, for the loops that the compiler does not reliably vectorize by itself.
+#[inline(always)]
+pub fn vectors<T: Pod>(row: &[T; LANES]) -> [i32x4; LANES / 4] {
+    bytemuck::cast(*row)
+}
+
 #[inline(always)]
 pub fn select(mask: u32, chosen: &Row, other: &Row) -> Row {
-    from_fn(|lane| {
-        let keep = all_or_none(has_lane(mask, lane));
-        chosen[lane] & keep | other[lane] & !keep
-    })
+    let (mask, bits, chosen, other) = (i32x4::splat(mask as i32), vectors(&LANE_BITS), vectors(chosen), vectors(other));
+    let selected: [i32x4; LANES / 4] =
+        from_fn(|at| other[at] ^ (chosen[at] ^ other[at]) & (mask & bits[at]).simd_eq(bits[at]));
+    bytemuck::cast(selected)
+}
+
+/// The lanes in which `test` of the vector at each position gives all ones.
+#[inline(always)]
+pub fn mask_where(test: impl Fn(usize) -> i32x4) -> u32 {
+    let mut mask = i32x4::ZERO;
+    for (at, bits) in vectors(&LANE_BITS).into_iter().enumerate() {
+        mask |= bits & test(at);
+    }
+    mask.reduce_add() as u32
 }
 
 /// The lanes for which `test` holds.
 #[inline(always)]
 pub fn mask_of(test: impl Fn(usize) -> bool) -> u32 {
-    let mut mask = 0;
-    for (lane, bit) in LANE_BITS.iter().enumerate() {
-        mask |= bit & all_or_none(test(lane));
-    }
-    mask
+    let holds = vectors(&from_fn(|lane| all_or_none(test(lane))));
+    mask_where(|at| holds[at])
 }
 
 /// The positions of the set bits, lowest first.

@@ -126,7 +126,7 @@ impl Executor {
 }
 
 impl Memories<'_> {
-    #[inline(always)]
+    #[inline(never)]
     fn move_run(
         &mut self,
         transfer: &Transfer,
@@ -146,7 +146,20 @@ impl Memories<'_> {
             unpack(self.bytes(space, run.address, run.bytes(each) as usize)?, transfer, lanes, op.result, run.range());
             return Ok(());
         }
-        // A run can cross into another page, so it moves in pieces.
+        self.move_pieces(transfer, op, lanes, space, run)
+    }
+
+    /// A run can cross into another page, so it moves in pieces.
+    #[inline(never)]
+    fn move_pieces(
+        &mut self,
+        transfer: &Transfer,
+        op: &Operation,
+        lanes: &mut Lanes,
+        space: Space,
+        run: &LaneRun,
+    ) -> Result<(), Violation> {
+        let each = u32::from(transfer.bytes);
         let (mut address, mut rest) = (run.address, run.range());
         while !rest.is_empty() {
             let room = (PAGE_BYTES - address as usize % PAGE_BYTES) >> each.trailing_zeros();
@@ -169,6 +182,7 @@ impl Memories<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn move_each_lane(
         &mut self,
         transfer: &Transfer,
