@@ -69,6 +69,7 @@ export class Editor {
       highlightActiveLine(),
       highlightActiveLineGutter(),
       highlightSpecialChars(),
+      EditorView.lineWrapping,
       history(),
       cppLanguage,
       cudaHighlighting,

@@ -15,7 +15,7 @@ const KEYS: Record<string, Stretch> = {
   "-": scaled(0.5, 0.5),
   ArrowLeft: shifted(-0.125),
   ArrowRight: shifted(0.125),
-  Home: shifted(-1e18),
+  Home: shifted(-1e12),
   End: shifted(1e12),
   "0": scaled(1e-18, 0.5),
 };

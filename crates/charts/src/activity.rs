@@ -54,7 +54,7 @@ pub struct ActivityChart<'a> {
     pub series: &'a Series,
     pub cycles: Range<u64>,
     pub scope: Scope,
-    /// Another run, drawn as a line.
+    /// Another run, on the same scales.
     pub baseline: Option<&'a Series>,
 }
 
@@ -63,66 +63,103 @@ const ACTIVE: Part = |bucket| bucket.active;
 const ELIGIBLE: Part = |bucket| bucket.eligible;
 const ISSUED: Part = |bucket| bucket.issued;
 
+/// One of the plots that stand over each other.
 struct Strip {
     title: String,
-    scope: Scope,
-    of_active: bool,
+    buckets: Vec<Bucket>,
+    kind: Kind,
+    /// In units of the lowest strip.
     height: i32,
+}
+
+/// Strips of one kind share a scale.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Active,
+    Eligible,
+    EligibleOfOneAmongSeveral,
+}
+
+impl Kind {
+    fn part(self) -> Part {
+        if self == Self::Active { ACTIVE } else { ELIGIBLE }
+    }
+}
+
+fn outline(buckets: &[Bucket], part: Part) -> Vec<(f64, f64)> {
+    let step = |bucket: &Bucket| [bucket.cycles.start, bucket.cycles.end].map(|cycle| (cycle as f64, part(bucket)));
+    buckets.iter().flat_map(step).collect()
 }
 
 impl ActivityChart<'_> {
     fn strips(&self) -> Vec<Strip> {
-        let strip = |title: &str, scope, of_active, height| Strip { title: title.to_owned(), scope, of_active, height };
-        if self.scope != Scope::Each {
-            return vec![strip("Active", self.scope, true, 1), strip("Eligible and issued", self.scope, false, 3)];
-        }
-        let scheduler = |index| strip(&format!("Scheduler {index}"), Scope::Scheduler(index), false, 1);
-        (0..self.series.schedulers.len())
-            .map(scheduler)
-            .chain([strip("The SM: their sum", Scope::Sm, false, 2)])
-            .collect()
-    }
-
-    fn outline(&self, series: &Series, scope: Scope, part: Part) -> Vec<(f64, f64)> {
-        let step = |bucket: Bucket| [bucket.cycles.start, bucket.cycles.end].map(|cycle| (cycle as f64, part(&bucket)));
-        buckets(series, scope, &self.cycles, 1).into_iter().flat_map(step).collect()
-    }
-
-    /// The values that a strip's scale must suit, in rising order. Schedulers that are shown together share one.
-    fn values(&self, strip: &Strip, part: Part) -> Vec<f64> {
-        let scopes = match (self.scope, strip.scope) {
-            (Scope::Each, Scope::Scheduler(_)) => (0..self.series.schedulers.len()).map(Scope::Scheduler).collect(),
-            (_, scope) => vec![scope],
+        let strip = |title: &str, series, scope, kind, height| Strip {
+            title: title.to_owned(),
+            buckets: buckets(series, scope, &self.cycles, 1),
+            kind,
+            height,
         };
-        let runs = [Some(self.series), self.baseline].into_iter().flatten();
-        let all = runs.flat_map(|series| scopes.iter().flat_map(|&scope| buckets(series, scope, &self.cycles, 1)));
-        let mut values: Vec<_> = all.map(|bucket| part(&bucket)).collect();
-        values.sort_by(f64::total_cmp);
-        values
-    }
-
-    /// The top of a strip's axis, and its title. Warps that start together are all eligible for a moment, and such a
-    /// burst would flatten the rest of the run, so it is cut off and the title says so.
-    fn scale(&self, strip: &Strip, part: Part) -> (f64, String) {
-        let values = self.values(strip, part);
-        let most = values.last().copied().filter(|&most| most > 0.0).unwrap_or(1.0);
-        let usual = round_top((2.0 * values.get(values.len() * 9 / 10).unwrap_or(&0.0)).max(1.0));
-        if strip.of_active || self.series.bucket_cycles == 1 || most <= 2.0 * usual {
-            return (round_top(most), strip.title.clone());
-        }
-        (usual, format!("{} (cut-off peaks reach {})", strip.title, figure(most)))
-    }
-
-    fn draw_strip<B: DrawingBackend>(&self, plot: &Plot<B>, strip: &Strip, part: Part) -> Drawn<B> {
-        let outline = self.outline(self.series, strip.scope, part);
-        if strip.of_active {
-            plot.fill(&outline, Colour::Active, 0.25)?;
-            plot.line(outline, Colour::Active, 2)?;
+        let is_each = self.scope == Scope::Each;
+        let height = if is_each || self.baseline.is_some() { 2 } else { 3 };
+        let eligible = |title, series| strip(title, series, self.scope, Kind::Eligible, height);
+        let mut strips = Vec::new();
+        if is_each {
+            let kind = Kind::EligibleOfOneAmongSeveral;
+            let scheduler = |n| strip(&format!("Scheduler {n}"), self.series, Scope::Scheduler(n), kind, 1);
+            strips.extend((0..self.series.schedulers.len()).map(scheduler));
+            strips.push(eligible("The SM: their sum", self.series));
         } else {
-            plot.fill(&outline, Colour::ELIGIBLE, 1.0)?;
-            plot.fill(&self.outline(self.series, strip.scope, ISSUED), Colour::ISSUED, 1.0)?;
+            strips.push(strip("Active", self.series, self.scope, Kind::Active, 1));
+            strips.push(eligible("Eligible and issued", self.series));
         }
-        self.baseline.iter().try_for_each(|run| plot.line(self.outline(run, strip.scope, part), Colour::Ink, 1))
+        strips.extend(self.baseline.map(|series| eligible("The same in the baseline", series)));
+        strips
+    }
+
+    fn baseline_active(&self) -> Vec<Bucket> {
+        self.baseline.map(|series| buckets(series, self.scope, &self.cycles, 1)).unwrap_or_default()
+    }
+
+    /// Warps that start together are all eligible for a moment. Such a burst would flatten the rest of the run, so it
+    /// may pass the top of the axis.
+    fn top(&self, strips: &[Strip], kind: Kind) -> f64 {
+        let baseline = if kind == Kind::Active { self.baseline_active() } else { Vec::new() };
+        let all = strips.iter().filter(|strip| strip.kind == kind).flat_map(|strip| &strip.buckets).chain(&baseline);
+        let mut values: Vec<_> = all.map(kind.part()).collect();
+        values.sort_by(f64::total_cmp);
+        let most = values.last().copied().filter(|&most| most > 0.0).unwrap_or(1.0);
+        let usual = round_top(2.0 * values.get(values.len() * 9 / 10).unwrap_or(&0.0).max(1.0));
+        let is_burst = kind != Kind::Active && self.series.bucket_cycles > 1 && most > 2.0 * usual;
+        if is_burst { usual } else { round_top(most) }
+    }
+
+    fn draw_strip<B: DrawingBackend>(&self, plot: &Plot<B>, strip: &Strip, top: f64) -> Drawn<B> {
+        let title = match strip.buckets.iter().map(strip.kind.part()).fold(0.0, f64::max) {
+            most if most > top => format!("{} (cut-off peaks reach {})", strip.title, figure(most)),
+            _ => strip.title.clone(),
+        };
+        plot.y_axis(&title, figure, strip.height.min(2) as u32)?;
+        if strip.kind == Kind::Active {
+            plot.fill(&outline(&strip.buckets, ACTIVE), Colour::Active, 0.25)?;
+            plot.line(outline(&self.baseline_active(), ACTIVE), Colour::Muted, 1)?;
+            return plot.line(outline(&strip.buckets, ACTIVE), Colour::Active, 2);
+        }
+        plot.fill(&outline(&strip.buckets, ELIGIBLE), Colour::ELIGIBLE, 1.0)?;
+        plot.fill(&outline(&strip.buckets, ISSUED), Colour::ISSUED, 1.0)?;
+        // Parts single cycles, so that they can be counted.
+        let has_room = plot.width() as u64 >= 6 * (self.cycles.end - self.cycles.start);
+        let single = strip.buckets.iter().filter(|bucket| has_room && bucket.cycles.end - bucket.cycles.start == 1);
+        single.filter(|bucket| bucket.eligible > 0.0).try_for_each(|bucket| {
+            let x = bucket.cycles.end as f64;
+            plot.line([(x, 0.0), (x, bucket.eligible)], Colour::Paper, 1)
+        })
+    }
+
+    /// A height in pixels that suits it.
+    pub fn height(&self) -> u32 {
+        let (strips, unit) =
+            (self.strips(), if self.scope == Scope::Each || self.baseline.is_some() { 36 } else { 46 });
+        (X_AXIS_HEIGHT + strips.iter().map(|strip| TITLE_HEIGHT + unit * strip.height).sum::<i32>()) as u32
     }
 }
 
@@ -137,31 +174,23 @@ impl Chart for ActivityChart<'_> {
 
     fn legend(&self) -> Vec<(&'static str, Colour)> {
         let active = (self.scope != Scope::Each).then_some(("Active", Colour::Active));
-        let baseline = self.baseline.map(|_| ("Baseline (line)", Colour::Ink));
+        let baseline = active.and(self.baseline).map(|_| ("Active in the baseline", Colour::Muted));
         active.into_iter().chain([("Eligible", Colour::ELIGIBLE), ("Issued", Colour::ISSUED)]).chain(baseline).collect()
     }
 
     fn draw<B: DrawingBackend>(&self, area: &Area<B>, theme: Theme) -> Drawn<B> {
-        let (strips, (_, height)) = (self.strips(), area.dim_in_pixel());
-        let room = height as i32 - X_AXIS_HEIGHT - TITLE_HEIGHT * strips.len() as i32;
+        let strips = self.strips();
+        let room = area.dim_in_pixel().1 as i32 - X_AXIS_HEIGHT - TITLE_HEIGHT * strips.len() as i32;
         let unit = room / strips.iter().map(|strip| strip.height).sum::<i32>();
         let mut bottom = 0;
         for (index, strip) in strips.iter().enumerate() {
             let rows = bottom + TITLE_HEIGHT..bottom + TITLE_HEIGHT + unit * strip.height;
             bottom = rows.end;
-            let part = if strip.of_active { ACTIVE } else { ELIGIBLE };
-            let cycles = self.cycles.start as f64..self.cycles.end as f64;
-            let (top, title) = self.scale(strip, part);
-            let plot = Plot::new(area, theme, rows, cycles, top);
-            plot.y_axis(&title, figure, strip.height.min(2) as u32)?;
-            self.draw_strip(&plot, strip, part)?;
-            if self.series.bucket_cycles == 1 && plot.width() as u64 >= 8 * (self.cycles.end - self.cycles.start) {
-                // Parts the cycles, so that they can be counted.
-                let part = |cycle: u64| plot.line([(cycle as f64, 0.0), (cycle as f64, f64::MAX)], Colour::Paper, 1);
-                self.cycles.clone().skip(1).try_for_each(part)?;
-            }
+            let top = self.top(&strips, strip.kind);
+            let plot = Plot::new(area, theme, rows, self.cycles.start as f64..self.cycles.end as f64, top);
+            self.draw_strip(&plot, strip, top)?;
             if index + 1 == strips.len() {
-                plot.x_axis("Cycle", plot.round_ticks(72).map(|cycle| (cycle, count(cycle))))?;
+                plot.x_axis("Cycle", plot.round_ticks(64).map(|cycle| (cycle, count(cycle))))?;
             }
         }
         Ok(())

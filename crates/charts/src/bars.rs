@@ -14,6 +14,8 @@ pub struct Bar {
     pub help: String,
     pub value: f64,
     pub shown: String,
+    /// Of all the bars together, where they are parts of a whole.
+    pub share: Option<f64>,
     pub colour: Colour,
 }
 
@@ -36,7 +38,7 @@ impl Bars {
         let bar = |(label, name, colour): (&str, _, _)| {
             let metric = report.metric(name)?;
             let (label, help) = (label.to_owned(), metric.help.clone());
-            Some(Bar { label, help, value: metric.value, shown: figure(metric.value), colour })
+            Some(Bar { label, help, value: metric.value, shown: figure(metric.value), share: None, colour })
         };
         Self { title: "Warps per scheduler", bars: steps.into_iter().filter_map(bar).collect() }
     }
@@ -46,7 +48,8 @@ impl Bars {
             label: state.label.clone(),
             help: state.help.clone(),
             value: state.cycles_per_issue,
-            shown: format!("{:.2} · {}", state.cycles_per_issue, percent(state.share)),
+            shown: format!("{:.2}", state.cycles_per_issue),
+            share: Some(state.share),
             colour: Colour::State(state.state),
         });
         Self { title: "Warp states, in cycles per issue", bars: bars.collect() }
@@ -64,7 +67,7 @@ impl Chart for Bars {
     }
 
     fn draw<B: DrawingBackend>(&self, area: &Area<B>, theme: Theme) -> Drawn<B> {
-        const VALUE_WIDTH: i32 = 110;
+        const VALUE_WIDTH: i32 = 150;
         let (width, height) = area.dim_in_pixel();
         let left = 16 + 8 * self.bars.iter().map(|bar| bar.label.len() as i32).max().unwrap_or_default();
         let pitch = (height as i32 / self.bars.len().max(1) as i32).min(60);
@@ -73,7 +76,8 @@ impl Chart for Bars {
             let corners = [(left, middle - pitch / 3), (right, middle + pitch / 3)];
             area.draw(&Rectangle::new(corners, theme.rgb(bar.colour).filled()))?;
             Label::new(&bar.label, theme).strong().size(14).anchor(HPos::Right).draw(area, (left - 10, middle))?;
-            Label::new(&bar.shown, theme).size(14).draw(area, (right + 8, middle))?;
+            let share = bar.share.map(|share| format!(" ({})", percent(share))).unwrap_or_default();
+            Label::new(&format!("{}{share}", bar.shown), theme).size(14).draw(area, (right + 8, middle))?;
         }
         Ok(())
     }

@@ -19,7 +19,7 @@ pub const MARGIN_RIGHT: i32 = 16;
 /// Pixels under a plot, for its ticks and their title.
 pub const X_AXIS_HEIGHT: i32 = 40;
 /// Pixels over a plot, for its title.
-pub const TITLE_HEIGHT: i32 = 26;
+pub const TITLE_HEIGHT: i32 = 28;
 const FONT: &str = "Inter, system-ui, sans-serif";
 /// Plotters' sizes are line heights.
 const LINE_HEIGHT: f64 = 1.24;
@@ -93,7 +93,7 @@ impl<'a, B: DrawingBackend> Plot<'a, B> {
 
     /// The title, and grid lines that part the height evenly.
     pub fn y_axis(&self, title: &str, text: impl Fn(f64) -> String, parts: u32) -> Drawn<B> {
-        Label::new(title, self.theme).strong().draw(self.area, (MARGIN_LEFT, self.rows.start - 11))?;
+        Label::new(title, self.theme).strong().draw(self.area, (MARGIN_LEFT, self.rows.start - 13))?;
         (0..=parts).map(|part| self.top * f64::from(part) / f64::from(parts)).try_for_each(|y| {
             self.line([(self.x.start, y), (self.x.end, y)], if y == 0.0 { Colour::Capacity } else { Colour::Grid }, 1)?;
             let row = self.pixel(self.x.start, y).1;

@@ -87,7 +87,11 @@ fn use_address(page: &Page) {
     use_effect_with((page.keeper.clone(), page.state.clone()), |(keeper, state)| Keeper::keep(keeper, state));
     use_effect_with((page.keeper.clone(), page.send.clone()), |(keeper, send)| {
         let (keeper, send) = (keeper.clone(), send.clone());
-        let listener = EventListener::new(&window(), "popstate", move |_| send.emit(keeper.navigate()));
+        let listener = EventListener::new(&window(), "popstate", move |_| {
+            // Even a link that fails as the last one did is a change, after which the address is mended.
+            send.emit(Action::Notify(None));
+            send.emit(keeper.navigate());
+        });
         || drop(listener)
     });
 }

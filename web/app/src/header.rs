@@ -118,13 +118,6 @@ pub fn Actions(page: &Page) -> Html {
     html! {
         <div class="actions">
             { ui::icon_button(theme_label, theme_icon, page.on(Action::ChooseTheme(other_theme))) }
-            <button
-                onclick={page.on(Action::Pin)}
-                disabled={page.run.is_none()}
-                data-help="Keeps this result, so that you can change anything and see the difference."
-            >
-                { "Pin baseline" }
-            </button>
             <button class="primary" onclick={set_sharing(true).reform(drop)}>{ "Share" }</button>
             if *sharing { <Share page={page.clone()} onclose={set_sharing(false)} /> }
         </div>

@@ -8,7 +8,7 @@ use gloo::utils::{history, window};
 use serde::{Deserialize, Serialize};
 use warpscope_examples::EXAMPLES;
 use warpscope_model::Link;
-use warpscope_state::{Action, Document, Shared, State};
+use warpscope_state::{Action, Shared, State};
 
 use crate::drafts::Draft;
 use crate::glue::to_js;
@@ -17,17 +17,19 @@ use crate::glue::to_js;
 const PAUSE_MS: u32 = 300;
 
 /// What a step of the browser's history holds beside its address.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Step {
+    /// Browsers reload a frame from its `src`, yet hand it the step that went with its last address.
+    fragment: String,
     draft: Option<String>,
-    first_link: Option<String>,
+    first_link: String,
 }
 
 #[derive(Default)]
 pub struct Keeper {
-    /// The link that the page was loaded with, before any edit.
-    pub first_link: String,
-    kept: RefCell<Document>,
+    /// The link that the browser was given, before any edit.
+    first_link: RefCell<String>,
+    latest: RefCell<Option<Shared<State>>>,
     /// As this tab last read or wrote it.
     draft: RefCell<Option<Draft>>,
     /// The draft of the document that is about to open.
@@ -42,7 +44,9 @@ fn fragment() -> String {
 }
 
 fn step() -> Step {
-    history().state().ok().and_then(|step| serde_wasm_bindgen::from_value(step).ok()).unwrap_or_default()
+    let kept = history().state().ok().and_then(|step| serde_wasm_bindgen::from_value::<Step>(step).ok());
+    let fresh = Step { fragment: fragment(), draft: None, first_link: fragment() };
+    kept.filter(|kept| kept.fragment == fresh.fragment).unwrap_or(fresh)
 }
 
 pub fn example_link(id: &str) -> String {
@@ -52,7 +56,7 @@ pub fn example_link(id: &str) -> String {
 impl Keeper {
     /// Opens the address, or else the latest draft, or else the first example.
     pub fn start(state: &mut State) -> Self {
-        let keeper = Self { first_link: step().first_link.unwrap_or_else(fragment), ..Self::default() };
+        let keeper = Self::default();
         state.apply(keeper.navigate());
         let (notice, is_open) = (state.notice.take(), state.document.serial > 0);
         let frame = state.view.embedding.framed.then(fragment);
@@ -71,7 +75,9 @@ impl Keeper {
     pub fn navigate(&self) -> Action {
         self.timer.take();
         self.navigated.set(true);
-        self.next_draft.replace(step().draft.and_then(|key| Draft::load(&key)));
+        let Step { draft, first_link, .. } = step();
+        self.first_link.replace(first_link);
+        self.next_draft.replace(draft.and_then(|key| Draft::load(&key)));
         Action::Navigate(fragment())
     }
 
@@ -84,15 +90,11 @@ impl Keeper {
     /// What brings a frame back to how its author made it.
     pub fn reset(&self) -> Action {
         self.draft.take().and_then(|draft| Draft { frame: None, ..draft }.save());
-        Action::Navigate(self.first_link.clone())
-    }
-
-    pub fn draft_key(&self) -> Option<String> {
-        self.draft.borrow().as_ref().map(|draft| draft.key.clone())
+        Action::Navigate(self.first_link.borrow().clone())
     }
 
     pub fn keep(this: &Shared<Self>, state: &Shared<State>) {
-        let before = this.kept.replace(state.document.clone());
+        let before = this.latest.replace(Some(state.clone())).map(|state| state.document.clone()).unwrap_or_default();
         let (next_draft, navigated) = (this.next_draft.take(), this.navigated.take());
         let is_other = before.serial != state.document.serial;
         if is_other {
@@ -105,7 +107,7 @@ impl Keeper {
             // A frame's steps would land in its host's history.
             this.write_address(state, is_other && !navigated && !state.view.embedding.framed);
         }
-        Self::write_address_soon(this.clone(), state.clone());
+        Self::write_address_soon(this.clone());
     }
 
     fn save_draft(&self, state: &State) {
@@ -120,7 +122,7 @@ impl Keeper {
             name: state.kernel_name().unwrap_or("Untitled").to_owned(),
             time: js_sys::Date::now(),
             fragment: state.document.link().fragment(),
-            frame: state.view.embedding.framed.then(|| self.first_link.clone()),
+            frame: state.view.embedding.framed.then(|| self.first_link.borrow().clone()),
         };
         self.draft.replace(draft.save().map(|()| draft));
     }
@@ -128,18 +130,28 @@ impl Keeper {
     /// Says whether the browser took the address.
     fn write_address(&self, state: &State, is_new_step: bool) -> bool {
         let wanted = state.link().fragment();
-        let step = to_js(&Step { draft: self.draft_key(), first_link: Some(self.first_link.clone()) });
+        let draft = self.draft.borrow().as_ref().map(|draft| draft.key.clone());
+        let step = to_js(&Step { fragment: wanted.clone(), draft, first_link: self.first_link.borrow().clone() });
         let write =
             if is_new_step { web_sys::History::push_state_with_url } else { web_sys::History::replace_state_with_url };
         write(&history(), &step, "", Some(&format!("#{wanted}"))).is_ok() && fragment() == wanted
     }
 
-    fn write_address_soon(this: Shared<Self>, state: Shared<State>) {
+    /// Says whether the browser took it.
+    fn write_latest_address(&self) -> bool {
+        let latest = self.latest.borrow();
+        latest.iter().all(|state| fragment() == state.link().fragment() || self.write_address(state, false))
+    }
+
+    fn write_address_soon(this: Shared<Self>) {
         let keeper = this.clone();
-        this.timer.replace(Some(Timeout::new(PAUSE_MS, move || {
-            if !keeper.write_address(&state, false) {
-                Self::write_address_soon(keeper, state);
-            }
-        })));
+        this.timer.borrow_mut().get_or_insert_with(|| {
+            Timeout::new(PAUSE_MS, move || {
+                keeper.timer.take();
+                if !keeper.write_latest_address() {
+                    Self::write_address_soon(keeper);
+                }
+            })
+        });
     }
 }

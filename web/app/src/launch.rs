@@ -31,7 +31,7 @@ pub fn controls(page: &Page) -> Html {
             { size(page, Field::Grid, Lock::Grid, "Blocks in the launch, such as `4096` or `64,64`.") }
             { size(page, Field::Block, Lock::Block, "Threads in each block, such as `256` or `16,16`. Each 32 of them are a warp.") }
             if !is_listing {
-                <fieldset class="control" disabled={page.locks(Lock::Build)}>
+                <fieldset class="control build" disabled={page.locks(Lock::Build)}>
                     <span>{ "Build" }</span>
                     { ui::segments("Build", builds, page.scenario().debug, set("debug").reform(|on: bool| on.to_string())) }
                 </fieldset>

@@ -74,6 +74,7 @@ pub enum Status {
     Done,
     Failed,
     Cancelled,
+    Crashed,
 }
 
 impl State {
@@ -139,10 +140,11 @@ impl State {
     }
 
     pub(crate) fn crash(&mut self, cause: &str) {
-        let help = "This is a fault in Warpscope, not in your kernel. Your text is safe, and the next edit runs again.";
+        let help = "This is a fault in Warpscope, not in your kernel. Your text is safe.";
         let error = Diagnostic::error(format!("the simulator stopped: {cause}")).with_help(help);
         self.awaited_baseline = None;
         self.fail(error.into());
+        self.status = Status::Crashed;
     }
 
     pub(crate) fn receive(&mut self, reply: Reply) {

@@ -84,10 +84,12 @@ impl Zoom {
 }
 
 impl State {
-    /// The cycles of the run, or of the baseline if that is longer and neither was sampled.
+    /// The cycles of the run, or of the baseline if that is longer and each SM had all its blocks timed.
     pub fn whole_cycles(&self) -> u64 {
         let Some(run) = &self.run else { return 1 };
-        let is_whole = |run: &&Shared<crate::Run>| run.report.coverage.is_whole();
+        let is_whole = |run: &&Shared<crate::Run>| {
+            run.report.coverage.overview_timed_blocks >= run.report.coverage.overview_blocks
+        };
         let baseline = self.baseline.as_ref().map(|baseline| &baseline.run).filter(is_whole).filter(|_| is_whole(&run));
         baseline.into_iter().chain([run]).map(|run| run.report.overview.window.end).fold(1, u64::max)
     }

@@ -35,20 +35,19 @@ pub(super) fn Activity(Shown { page, run }: &Shown) -> Html {
     let name = |index| if index == 0 { "Scheduler 0".to_owned() } else { format!("{index}") };
     let scopes = (0..schedulers).map(|index| (Scope::Scheduler(index), name(index))).chain(sums);
     let picker = ui::segments("Whose warps", scopes, shown.scope, page.send.reform(Action::ShowScope));
-    let height = if shown.scope == Scope::Each { 70 * schedulers as u32 + 150 } else { 280 };
     let (drawn, saved) = ((page.clone(), run.clone()), (page.clone(), run.clone()));
     let draw = move |size| svg(&chart(&drawn.0, &drawn.1), size, drawn.0.theme());
     let save = move |caption: &str, theme| slide(&chart(&saved.0, &saved.1), caption, theme);
     let body = html! {
         <>
             <div class="zoomable" style={format!("--left:{MARGIN_LEFT};--right:{MARGIN_RIGHT}")}>
-                <ui::Drawing summary={summary(&shown)} {height} {draw} />
+                <ui::Drawing summary={summary(&shown)} height={shown.height()} {draw} />
                 <Surface page={page.clone()} run={run.clone()} />
                 { pan(page, &shown.cycles) }
             </div>
             <div class="chart-foot">{ ui::legend(page, shown.legend()) }{ zoom_buttons(page, &shown.cycles) }</div>
             <div class="chart-foot">
-                <p class="aside">{ scale(&shown, run) }</p>
+                <p class="aside">{ scale(&shown, run, page.zoom_job().is_some()) }</p>
                 { ui::save_buttons(page, "eligible-warps", save) }
             </div>
             <ui::Disclosure summary="As a table">{ table(&shown) }</ui::Disclosure>
@@ -69,7 +68,7 @@ fn summary(chart: &ActivityChart) -> String {
     format!("{}. In cycles {}, up to {} are eligible.", chart.title(), cycles_text(&chart.cycles), figure(most))
 }
 
-fn scale(chart: &ActivityChart, run: &Run) -> String {
+fn scale(chart: &ActivityChart, run: &Run, is_replaying: bool) -> String {
     let coverage = &run.report.coverage;
     let blocks = match coverage.overview_timed_blocks {
         timed if timed < coverage.overview_blocks => {
@@ -78,6 +77,7 @@ fn scale(chart: &ActivityChart, run: &Run) -> String {
         _ => String::new(),
     };
     let steps = match chart.series.bucket_cycles {
+        _ if is_replaying => "Replaying these cycles…".to_owned(),
         1 => "Each step is one cycle.".to_owned(),
         cycles => format!("Each step averages {}; drag across the chart to zoom in.", amount(cycles as f64, "cycle")),
     };

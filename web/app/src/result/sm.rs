@@ -95,9 +95,13 @@ fn histogram_card(page: &Page, run: &Shared<Run>) -> Html {
 fn elapsed(report: &Report) -> Bars {
     let cycles = report.elapsed;
     let whole = cycles.launch + cycles.idle + cycles.active;
-    let bar = |label: &str, value: f64, colour, help: &str| {
-        let shown = format!("{} · {}", count(value), percent(value / whole));
-        Bar { label: label.to_owned(), help: help.to_owned(), value, shown, colour }
+    let bar = |label: &str, value: f64, colour, help: &str| Bar {
+        label: label.to_owned(),
+        help: help.to_owned(),
+        value,
+        shown: count(value),
+        share: Some(value / whole),
+        colour,
     };
     let bars = vec![
         bar(

@@ -1,7 +1,7 @@
 //! The answer in two sentences, how it compares with the baseline, and whether it is up to date.
 
 use warpscope_model::Topic;
-use warpscope_state::{Action, Comparison, Edit, Run, Shared, Status};
+use warpscope_state::{Action, Comparison, Edit, Pane, Run, Shared, Status};
 use yew::prelude::*;
 
 use crate::page::Page;
@@ -19,9 +19,9 @@ pub fn status(page: &Page) -> Html {
             html!(<span class="badge warn" role="status">{ "No result: see the error." }</span>)
         }
         Status::Failed => stale("there is an error"),
-        Status::Cancelled => html! {
+        Status::Cancelled | Status::Crashed => html! {
             <>
-                { stale("the run was cancelled") }
+                { stale(if page.status == Status::Crashed { "the simulator stopped" } else { "the run was cancelled" }) }
                 <button class="link" onclick={page.on(Action::Rerun)}>{ "Run again" }</button>
                 if page.scenario().exact { <button class="link" onclick={sample}>{ "Run a sample" }</button> }
             </>
@@ -43,7 +43,15 @@ pub fn status(page: &Page) -> Html {
         _ if page.is_stale() => "stale",
         _ => "done",
     };
-    html!(<div class="status" data-state={state}>{ content }</div>)
+    let help = "Keeps this result, so that you can change anything and see the difference.";
+    html! {
+        <div class="heading">
+            <div class="status" data-state={state}>{ content }</div>
+            if page.run.is_some() && page.shows(Pane::Controls) {
+                <button class="chip" onclick={page.on(Action::Pin)} data-help={help}>{ "Pin baseline" }</button>
+            }
+        </div>
+    }
 }
 
 fn badges(page: &Page, run: &Run) -> Html {

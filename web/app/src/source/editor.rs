@@ -64,7 +64,8 @@ pub fn Editor(page: &Page) -> Html {
     use_effect_with((page.run.clone(), page.failed.clone(), page.theme()), move |_| show_marks());
     let reveal = with_editor(|editor, page| page.view.line.into_iter().for_each(|line| editor.reveal(line)));
     use_effect_with(page.view.reveals, move |_| reveal());
-    html!(<div ref={host} class={classes!("editor", page.is_stale().then_some("stale"))} />)
+    let is_listing = page.setup().is_some_and(|setup| setup.from_listing);
+    html!(<div ref={host} class={classes!("editor", page.is_stale().then_some("stale"), is_listing.then_some("unwrapped"))} />)
 }
 
 fn show_marks(editor: &glue::Editor, page: &Page) {

@@ -68,10 +68,16 @@ pub fn bar_list(page: &Page, bars: &Bars, baseline: Option<&Bars>) -> Html {
                     if let Some(before) = before { <span class="mark" style={format!("left:{}", length(before))} /> }
                 </span>
                 <span class="number value">{ &bar.shown }</span>
+                if let Some(share) = bar.share { <span class="number share-of">{ percent(share) }</span> }
             </li>
         }
     };
-    html!(<ul class="bars" aria-label={bars.title}>{ for bars.bars.iter().map(row) }</ul>)
+    html! {
+        <>
+            <ul class="bars" aria-label={bars.title}>{ for bars.bars.iter().map(row) }</ul>
+            if baseline.is_some() { <p class="aside key"><span class="mark" />{ "baseline" }</p> }
+        </>
+    }
 }
 
 /// The states that warps were in at a line or an instruction. A share of `longest` fills the bar.

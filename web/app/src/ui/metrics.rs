@@ -35,6 +35,10 @@ pub fn metric_table<'a>(page: &Page, metrics: impl IntoIterator<Item = &'a Metri
 fn change(before: &Metric, after: &Metric) -> Html {
     let text = match after.value / before.value {
         _ if (&before.shown, &before.shown_unit) == (&after.shown, &after.shown_unit) => "=".to_owned(),
+        _ if after.shown_unit == "%" => {
+            let points = after.value - before.value;
+            format!("{}{} pt", if points < 0.0 { '−' } else { '+' }, figure(points.abs()))
+        }
         ratio if !ratio.is_finite() => "from 0".to_owned(),
         ratio @ 2.0.. => format!("×{}", figure(ratio)),
         ratio @ 1.0.. => format!("+{}", percent(ratio - 1.0)),
