@@ -1,7 +1,7 @@
 // CodeMirror, as a view of the app's text.
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
-import { cppLanguage } from "@codemirror/lang-cpp";
-import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
+import { bracketMatching, indentOnInput, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import { cpp } from "@codemirror/legacy-modes/mode/clike";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { Annotation, Compartment, EditorState, type Text, Transaction } from "@codemirror/state";
 import {
@@ -32,7 +32,7 @@ interface Problem {
 /** Marks a change that came from the app, and so is no news to it. */
 const fromApp = Annotation.define<boolean>();
 
-/** The C++ grammar knows none of these. */
+/** The C++ mode knows none of these. */
 const cudaWords = new MatchDecorator({
   regexp: /\b(__\w+__|__sync\w+|threadIdx|blockIdx|blockDim|gridDim|warpSize)\b/g,
   decoration: Decoration.mark({ class: "tok-cuda" }),
@@ -71,7 +71,7 @@ export class Editor {
       highlightSpecialChars(),
       EditorView.lineWrapping,
       history(),
-      cppLanguage,
+      StreamLanguage.define(cpp),
       cudaHighlighting,
       syntaxHighlighting(classHighlighter),
       bracketMatching(),
