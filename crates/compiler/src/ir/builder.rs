@@ -83,6 +83,55 @@ impl Builder {
         self.emit(Op::Binary(op), self.ty(left), &[left, right])
     }
 
+    /// As [`Self::binary`], with a constant integer.
+    pub fn by(&mut self, op: Binary, left: Value, right: i64) -> Value {
+        let shifts = matches!(op, Binary::Shl | Binary::Shr | Binary::ShrUnsigned);
+        let right = self.constant(if shifts { Type::I32 } else { self.ty(left) }, right as u64);
+        self.binary(op, left, right)
+    }
+
+    pub fn float(&mut self, ty: Type, value: f64) -> Value {
+        self.constant(ty, if ty == Type::F32 { (value as f32).to_bits().into() } else { value.to_bits() })
+    }
+
+    pub fn bitcast(&mut self, value: Value, ty: Type) -> Value {
+        if self.ty(value) == ty { value } else { self.emit(Op::Bitcast, ty, &[value]) }
+    }
+
+    /// The low word of an `I64`.
+    pub fn low(&mut self, value: Value) -> Value {
+        self.convert(value, Scalar::I64, Scalar::I32)
+    }
+
+    pub fn high(&mut self, value: Value) -> Value {
+        let shifted = self.by(Binary::ShrUnsigned, value, 32);
+        self.low(shifted)
+    }
+
+    pub fn extend(&mut self, value: Value, signed: bool) -> Value {
+        self.convert(value, if signed { Scalar::I32 } else { Scalar::U32 }, Scalar::I64)
+    }
+
+    /// Builds `if condition { taken } else { other }`, and gives its value. The first arm hardly ever runs.
+    pub fn rarely(
+        &mut self,
+        condition: Value,
+        taken: impl FnOnce(&mut Self) -> Value,
+        other: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
+        let [cold, usual, join] = [(); 3].map(|()| self.new_block());
+        self.function.blocks[cold].cold = true;
+        self.branch(condition, cold, usual);
+        self.switch_to(cold);
+        let first = taken(self);
+        self.jump(join);
+        self.switch_to(usual);
+        let second = other(self);
+        self.jump(join);
+        self.switch_to(join);
+        self.emit(Op::Phi, self.ty(first), &[first, second])
+    }
+
     pub fn compare(&mut self, comparison: Comparison, left: Value, right: Value) -> Value {
         self.emit(Op::Compare(comparison), Type::Bool, &[left, right])
     }

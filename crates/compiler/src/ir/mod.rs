@@ -4,9 +4,13 @@
 //! until its address space is inferred. Integers narrower than 32 bits are kept extended in an `I32`.
 
 mod builder;
+mod dominators;
+mod edit;
+mod loops;
 mod op;
 mod print;
 mod table;
+mod verify;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -14,6 +18,9 @@ use warpscope_isa::{Element, Parameter};
 use warpscope_model::{Scalar, Span};
 
 pub use builder::Builder;
+pub use dominators::{Dominators, Edges};
+pub use edit::Replacements;
+pub use loops::{Loop, Nest};
 pub use op::*;
 pub(crate) use table::ids;
 pub use table::{Id, Table};
@@ -24,6 +31,8 @@ ids! {
     Block "b";
     /// A local variable in memory.
     Slot "slot";
+    /// A local on its way to SSA form.
+    Variable "var";
     FunctionId "f";
     GlobalId "g";
 }
@@ -71,6 +80,7 @@ pub struct Function {
     pub blocks: Table<Block, BasicBlock>,
     pub values: Table<Value, Inst>,
     pub slots: Table<Slot, Local>,
+    pub variables: Table<Variable, Type>,
     /// The positions of the `__restrict__` parameters.
     pub restrict: Vec<u32>,
     pub span: Span,
@@ -93,7 +103,7 @@ pub struct BasicBlock {
     pub predecessors: SmallVec<[Block; 2]>,
     /// For the loop that this block heads.
     pub unroll: Unroll,
-    /// Hardly ever runs, so it is placed last and never predicated.
+    /// Hardly ever runs, so it is never predicated and nothing is hoisted from it.
     pub cold: bool,
 }
 
@@ -177,6 +187,25 @@ impl Exit {
             Self::Return(_) | Self::Unreachable => &[],
         }
     }
+
+    pub fn successors_mut(&mut self) -> &mut [Block] {
+        match self {
+            Self::Jump(target) => std::slice::from_mut(target),
+            Self::Branch(_, targets) => targets,
+            Self::Return(_) | Self::Unreachable => &mut [],
+        }
+    }
+
+    pub fn value(mut self) -> Option<Value> {
+        self.value_mut().copied()
+    }
+
+    pub fn value_mut(&mut self) -> Option<&mut Value> {
+        match self {
+            Self::Branch(value, _) | Self::Return(Some(value)) => Some(value),
+            _ => None,
+        }
+    }
 }
 
 impl Function {
@@ -200,6 +229,41 @@ impl Function {
             Op::Constant(bits) => Some(bits),
             _ => None,
         }
+    }
+
+    pub fn op(&self, value: Value) -> Op {
+        self.values[value].op
+    }
+
+    /// The arguments of a `Binary` or `NoWrap` of this kind.
+    pub fn binary(&self, value: Value, kind: Binary) -> Option<[Value; 2]> {
+        let inst = &self.values[value];
+        (inst.op.binary() == Some(kind)).then(|| [inst.args[0], inst.args[1]])
+    }
+
+    /// As [`Self::binary`], where the second argument is a constant, which is sign-extended.
+    pub fn with_constant(&self, value: Value, kind: Binary) -> Option<(Value, i64)> {
+        let [left, right] = self.binary(value, kind)?;
+        Some((left, self.ty(right).sign_extend(self.bits(right)?)))
+    }
+
+    pub fn unary(&self, value: Value, kind: Unary) -> Option<Value> {
+        (self.op(value) == Op::Unary(kind)).then(|| self.values[value].args[0])
+    }
+
+    /// The `I32` that an `I64` was extended from, and whether by its sign.
+    pub fn extended(&self, value: Value) -> Option<(Value, bool)> {
+        match self.op(value) {
+            Op::Convert { from: from @ (Scalar::I32 | Scalar::U32), to: Scalar::I64, .. } => {
+                Some((self.values[value].args[0], from == Scalar::I32))
+            }
+            _ => None,
+        }
+    }
+
+    /// A sum as a value and a constant, which may be zero.
+    pub fn offset(&self, value: Value) -> (Value, i64) {
+        self.with_constant(value, Binary::Add).unwrap_or((value, 0))
     }
 
     /// Ends a block that has no exit yet.

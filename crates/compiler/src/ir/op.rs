@@ -3,7 +3,7 @@
 use warpscope_isa::Special;
 use warpscope_model::Scalar;
 
-use super::{FunctionId, GlobalId, Slot};
+use super::{FunctionId, GlobalId, Slot, Value, Variable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -84,6 +84,24 @@ pub enum Op {
     /// Ends the launch with the address of the text of a failed assertion.
     AssertFailed,
     Trap,
+
+    // The optimizer alone makes the rest.
+    Get(Variable),
+    Set(Variable),
+    /// An assignment that a debug build keeps.
+    Copy,
+    /// The 32-bit address at which the block's shared memory or the thread's stack frame starts.
+    Window(Space),
+    /// Whether a float division is too hard for the short sequence.
+    HardDivision,
+    /// Loads this many bytes, to be taken apart by `Extract`.
+    LoadVector(Access, u8),
+    /// From this word of a vector on.
+    Extract(u8),
+    /// An address, then the members.
+    StoreVector(Access, u8),
+    /// An `I64` from its low and high words.
+    Pair,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -189,6 +207,8 @@ pub struct Access {
     pub volatile: bool,
     /// Nothing writes it during the launch: `__ldg`.
     pub read_only: bool,
+    /// The address of the variable that it lies in, once that is inferred.
+    pub object: Option<Value>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -232,14 +252,68 @@ impl Op {
     /// Whether it has no arguments and the same value throughout a thread.
     pub fn is_leaf(self) -> bool {
         use Op::*;
-        matches!(self, Constant(_) | Parameter(_) | Slot(_) | Global(_) | BlockSize(_) | GridSize(_) | Special(_))
+        matches!(
+            self,
+            Constant(_) | Parameter(_) | Slot(_) | Global(_) | BlockSize(_) | GridSize(_) | Special(_) | Window(_)
+        )
+    }
+
+    pub fn binary(self) -> Option<Binary> {
+        match self {
+            Self::Binary(kind) | Self::NoWrap(kind) => Some(kind),
+            _ => None,
+        }
+    }
+
+    pub fn access(mut self) -> Option<Access> {
+        self.access_mut().copied()
+    }
+
+    pub fn access_mut(&mut self) -> Option<&mut Access> {
+        use Op::*;
+        match self {
+            Load(access) | Store(access) | Atomic(_, access) | LoadVector(access, _) | StoreVector(access, _) => {
+                Some(access)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_load(self) -> bool {
+        matches!(self, Self::Load(_) | Self::LoadVector(..))
+    }
+
+    /// Whether it matters which lanes run it together.
+    pub fn is_convergent(self) -> bool {
+        use Op::*;
+        matches!(self, Barrier | BarrierVote(_) | SyncWarp | Shuffle(_) | Vote(_) | ActiveMask | MatchAny | Reduce(_))
+    }
+
+    /// Whether no access to memory may move across it.
+    pub fn is_fence(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Barrier | BarrierVote(_) | SyncWarp | Fence(_) | Clock | Sleep | Call(_) | Print | AssertFailed | Trap
+        )
+    }
+
+    /// Whether it must run even if its result is unused.
+    pub fn has_effect(self) -> bool {
+        let writes = self.access().is_some_and(|access| access.volatile || !self.is_load());
+        writes || self.is_fence() || self.is_convergent() || matches!(self, Self::Set(_))
+    }
+
+    /// Whether its arguments alone decide its result, so that it may run anywhere.
+    pub fn is_pure(self) -> bool {
+        !self.has_effect() && !self.is_load() && !matches!(self, Self::Phi | Self::Get(_))
     }
 }
 
 impl Access {
     /// A plain access through a generic pointer.
     pub fn of(scalar: Scalar) -> Self {
-        Self { scalar, align: scalar.bytes(), space: Space::Generic, volatile: false, read_only: false }
+        Self { scalar, align: scalar.bytes(), space: Space::Generic, volatile: false, read_only: false, object: None }
     }
 }
 
