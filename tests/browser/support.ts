@@ -1,0 +1,117 @@
+// The built site on a sub-path of one origin, a course page on another, and the page's parts by their names.
+import { readFile } from "node:fs/promises";
+import { createServer, type RequestListener } from "node:http";
+import type { AddressInfo } from "node:net";
+import { fileURLToPath } from "node:url";
+import { test as base, expect, type FrameLocator, type Locator, type Page } from "@playwright/test";
+import sirv from "sirv";
+
+export { expect };
+
+export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
+const SUB_PATH = "/course/warpscope/";
+
+export const KERNEL = `__global__ void scale(int n, float *x) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) x[i] *= 2;
+}
+`;
+
+/** The plain form of a link, as a script would write it. */
+export const link = (settings: Record<string, string>): string => `#${new URLSearchParams(settings)}`;
+
+export class App {
+  readonly editor: Locator;
+  readonly verdict: Locator;
+  readonly status: Locator;
+  readonly problems: Locator;
+  readonly chart: Locator;
+
+  constructor(readonly root: Page | FrameLocator) {
+    this.editor = root.getByRole("textbox", { name: "Source" });
+    this.verdict = root.locator(".verdict h2");
+    this.status = root.locator(".status");
+    this.problems = root.getByRole("log", { name: "Problems" });
+    this.chart = root.getByRole("img", { name: /^Eligible warps per cycle/ });
+  }
+
+  button = (name: string | RegExp) => this.root.getByRole("button", { name, exact: true });
+  field = (name: string) => this.root.getByRole("textbox", { name, exact: true });
+  picker = (name: string) => this.root.getByRole("combobox", { name, exact: true });
+  tab = (name: string) => this.root.getByRole("tab", { name: new RegExp(`^${name}`) });
+  metric = (label: string) =>
+    this.root
+      .getByRole("row")
+      .filter({ has: this.button(label) })
+      .locator(".value");
+
+  /** Waits for a result that is of the scenario as it now stands. */
+  async done(): Promise<void> {
+    await expect(this.status).toHaveAttribute("data-state", "done");
+  }
+
+  async write(source: string): Promise<void> {
+    await this.editor.fill(source);
+  }
+
+  /** The editor's lines that are in view. */
+  async text(): Promise<string> {
+    return (await this.editor.locator(".cm-line").allTextContents()).join("\n");
+  }
+}
+
+export async function saved(page: Page, button: Locator): Promise<Buffer> {
+  const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
+  return readFile(await download.path());
+}
+
+/** Port 0 is any free one. */
+export async function serving(listener: RequestListener, use: (origin: string) => Promise<void>, port = 0) {
+  const server = createServer(listener);
+  await new Promise<void>((resolve) => server.listen(port, "127.0.0.1", resolve));
+  await use(`http://127.0.0.1:${(server.address() as AddressInfo).port}`);
+  server.closeAllConnections();
+  await new Promise((resolve) => server.close(resolve));
+}
+
+interface Fixtures {
+  /** The site's URL. */
+  site: string;
+  /** Shows this HTML on another origin. */
+  host: (html: string) => Promise<void>;
+  app: App;
+  /** Loads the site with this fragment, and waits for its result. */
+  open: (fragment?: string) => Promise<void>;
+}
+
+export const test = base.extend<Fixtures>({
+  site: async ({ context }, use) => {
+    const files = sirv(`${ROOT}dist`, { setHeaders: (reply) => reply.setHeader("Access-Control-Allow-Origin", "*") });
+    const listener: RequestListener = (request, reply) => {
+      if (!request.url?.startsWith(SUB_PATH)) return reply.writeHead(404).end();
+      request.url = request.url.slice(SUB_PATH.length - 1);
+      files(request, reply);
+    };
+    const faults: string[] = [];
+    context.on("weberror", (error) => faults.push(String(error.error())));
+    context.on("request", (request) => /^http(?!:\/\/127\.0\.0\.1:)/.test(request.url()) && faults.push(request.url()));
+    await serving(listener, (origin) => use(origin + SUB_PATH), Number(process.env.WARPSCOPE_PORT ?? 0));
+    expect(faults.filter((fault) => !fault.includes("on purpose"))).toEqual([]);
+  },
+  host: async ({ page }, use) => {
+    let body = "";
+    const listener: RequestListener = (_, reply) => reply.writeHead(200, { "Content-Type": "text/html" }).end(body);
+    await serving(listener, (origin) =>
+      use(async (html) => {
+        body = `<!doctype html><title>A course</title><body style="width:750px">${html}`;
+        await page.goto(origin);
+      }),
+    );
+  },
+  app: ({ page }, use) => use(new App(page)),
+  open: ({ page, site, app }, use) =>
+    use(async (fragment = "") => {
+      await page.goto(site + fragment);
+      await app.done();
+    }),
+});
