@@ -1,5 +1,6 @@
 //! The data that Warpscope's parts exchange. Nothing here compiles, simulates or does I/O.
 
+mod access;
 mod assignment;
 mod counters;
 mod diagnostic;
@@ -12,10 +13,12 @@ mod report;
 mod scalar;
 mod scenario;
 mod setup;
+mod snapshot;
 mod state;
 mod sweep;
 mod trace;
 
+pub use access::{AccessSample, Direction, LaneAccess, Level, Space};
 pub use assignment::Assignment;
 pub use counters::{Counters, InstructionCounters, MemoryCounters, Pipe, SchedulerCounters};
 pub use diagnostic::{Diagnostic, Fix, Severity, Span};
@@ -31,6 +34,7 @@ pub use report::{
 pub use scalar::Scalar;
 pub use scenario::{DEFAULT_GPU, Grid, Scenario};
 pub use setup::{Failure, Gpu, Input, InputKind, Origin, Setup};
+pub use snapshot::{Cause, Gate, GateNow, Need, Preference, Produced, SchedulerNow, Snapshot, WarpNow};
 pub use state::WarpState;
 pub use sweep::Axis;
-pub use trace::{Activity, Series, Window};
+pub use trace::{Activity, Cells, Issue, Row, Series, SmBlocks, Stay, Tenure, Timeline, WarpName, Window};
