@@ -6,6 +6,7 @@
 mod compare;
 mod document;
 mod edit;
+mod embedding;
 mod run;
 mod view;
 mod zoom;
@@ -13,8 +14,9 @@ mod zoom;
 pub use compare::{Baseline, Comparison};
 pub use document::{Document, Lesson};
 pub use edit::{Edit, Field, Refusal, Supplied};
+pub use embedding::{Embedding, Lock, Pane};
 pub use run::{Failed, Run, Shared, Status};
-pub use view::{Embedding, Lock, Pane, ReportForm, SourceTab, Tab, View};
+pub use view::{ReportForm, SourceTab, Tab, View};
 use warpscope_charts::{Scope, Theme};
 use warpscope_model::{Diagnostic, Dim3, Link, Reply, Scenario};
 pub use zoom::{Gesture, Zoom};

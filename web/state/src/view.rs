@@ -2,21 +2,22 @@
 
 use std::str::FromStr;
 
-use strum::{EnumString, IntoStaticStr, VariantArray};
 use warpscope_charts::{Scope, Theme};
 use warpscope_model::Link;
+
+use crate::Embedding;
 
 macro_rules! names {
     ($($(#[$about:meta])* $name:ident { $($variant:ident: $label:literal),* })*) => {$(
         $(#[$about])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr, strum::VariantArray)]
         #[strum(serialize_all = "kebab-case")]
         pub enum $name {
             $($variant,)*
         }
 
         impl $name {
-            pub const ALL: &'static [Self] = Self::VARIANTS;
+            pub const ALL: &'static [Self] = <Self as strum::VariantArray>::VARIANTS;
 
             pub fn label(self) -> &'static str {
                 match self {
@@ -26,6 +27,7 @@ macro_rules! names {
         }
     )*};
 }
+pub(crate) use names;
 
 names! {
     /// A view of the result.
@@ -36,59 +38,9 @@ names! {
     /// What stands under the editor.
     SourceTab { Arguments: "Arguments", Options: "Options", Instructions: "Instructions", Output: "Output" }
     ReportForm { Tables: "Tables", Text: "Nsight Compute text", Nvprof: "nvprof text" }
-    /// A part of the page that a link can hide.
-    Pane { Controls: "Controls", Lesson: "Question", Editor: "Editor", Inputs: "Arguments", Tabs: "Other views" }
-    /// A control that a link can lock.
-    Lock { Source: "Source", Gpu: "GPU", Grid: "Grid", Block: "Block", Build: "Build", Arguments: "Arguments" }
 }
 
-/// How a lecturer has set the page up.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Embedding {
-    /// Whether the page is a frame in someone else's.
-    pub framed: bool,
-    pub hidden: Vec<Pane>,
-    pub locked: Vec<Lock>,
-    pub large: bool,
-    pub theme: Option<Theme>,
-}
-
-impl Embedding {
-    pub fn shows(&self, pane: Pane) -> bool {
-        !self.hidden.contains(&pane)
-    }
-
-    pub fn locks(&self, lock: Lock) -> bool {
-        self.locked.contains(&lock)
-    }
-
-    fn read(link: &Link) -> Self {
-        fn all<T: FromStr>(text: Option<&str>) -> Vec<T> {
-            text.unwrap_or_default().split([',', ' ']).filter_map(|name| name.parse().ok()).collect()
-        }
-        Self {
-            framed: link.embed,
-            hidden: all(link.view("hide")),
-            locked: all(link.view("lock")),
-            large: link.view("text") == Some("large"),
-            theme: link.view("theme").and_then(View::theme_named),
-        }
-    }
-
-    /// Puts these options in place of the link's own.
-    pub fn write(&self, link: &mut Link) {
-        fn all<T: Copy + Into<&'static str>>(items: &[T]) -> Option<String> {
-            (!items.is_empty()).then(|| items.iter().map(|&item| item.into()).collect::<Vec<_>>().join(" "))
-        }
-        link.embed = self.framed;
-        put(link, "hide", all(&self.hidden));
-        put(link, "lock", all(&self.locked));
-        put(link, "text", self.large.then_some("large"));
-        put(link, "theme", self.theme.map(View::theme_name));
-    }
-}
-
-fn put(link: &mut Link, key: &str, value: Option<impl Into<String>>) {
+pub(crate) fn put(link: &mut Link, key: &str, value: Option<impl Into<String>>) {
     link.view.retain(|(other, _)| other != key);
     link.view.extend(value.map(|value| (key.to_owned(), value.into())));
 }
