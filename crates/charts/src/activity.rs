@@ -172,10 +172,12 @@ impl Chart for ActivityChart<'_> {
         }
     }
 
-    fn legend(&self) -> Vec<(&'static str, Colour)> {
+    fn legend(&self) -> Vec<(String, Colour)> {
         let active = (self.scope != Scope::Each).then_some(("Active", Colour::Active));
         let baseline = active.and(self.baseline).map(|_| ("Active in the baseline", Colour::Muted));
-        active.into_iter().chain([("Eligible", Colour::ELIGIBLE), ("Issued", Colour::ISSUED)]).chain(baseline).collect()
+        let all =
+            active.into_iter().chain([("Eligible", Colour::ELIGIBLE), ("Issued", Colour::ISSUED)]).chain(baseline);
+        all.map(|(name, colour)| (name.to_owned(), colour)).collect()
     }
 
     fn draw<B: DrawingBackend>(&self, area: &Area<B>, theme: Theme) -> Drawn<B> {

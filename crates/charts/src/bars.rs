@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 use warpscope_model::Report;
-use warpscope_report::words::{figure, percent};
+use warpscope_report::words::{count, figure, percent};
 
 use crate::plot::{Area, Drawn, Label};
 use crate::{Chart, Colour, Theme};
@@ -53,6 +53,35 @@ impl Bars {
             colour: Colour::State(state.state),
         });
         Self { title: "Warp states, in cycles per issue", bars: bars.collect() }
+    }
+
+    pub fn elapsed(report: &Report) -> Self {
+        let cycles = report.elapsed;
+        let parts = [
+            (
+                "Launch",
+                cycles.launch,
+                Colour::Capacity,
+                "Cycles before the first block starts and after the last one ends.",
+            ),
+            (
+                "Idle SMs",
+                cycles.idle,
+                Colour::Capacity,
+                "Cycles in which an SM holds no warp while the launch goes on elsewhere.",
+            ),
+            (
+                "Active",
+                cycles.active,
+                Colour::Active,
+                "Cycles in which an SM holds a warp, even one that waits. This share is nvprof's `sm_efficiency`.",
+            ),
+        ];
+        let bar = |(label, value, colour, help): (&str, f64, _, &str)| {
+            let share = Some(value / (cycles.launch + cycles.idle + cycles.active));
+            Bar { label: label.to_owned(), help: help.to_owned(), value, shown: count(value), share, colour }
+        };
+        Self { title: "Elapsed cycles, summed over all SMs", bars: parts.map(bar).to_vec() }
     }
 
     /// The value of a bar of full length.

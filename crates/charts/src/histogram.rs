@@ -1,6 +1,7 @@
 //! How often a scheduler had no warp to choose from, one, two, and so on.
 
 use plotters::prelude::DrawingBackend;
+use warpscope_model::Report;
 use warpscope_report::words::{count, percent};
 
 use crate::plot::{Area, Drawn, Label, Plot};
@@ -10,6 +11,13 @@ pub struct Histogram<'a> {
     /// Entry n is the share of cycles with n eligible warps.
     pub shares: &'a [f64],
     pub slots: usize,
+}
+
+impl<'a> Histogram<'a> {
+    pub fn new(report: &'a Report) -> Self {
+        let slots = report.value("smsp__warps_active.avg.peak_sustained").unwrap_or(1.0) as usize;
+        Self { shares: &report.eligible_histogram, slots }
+    }
 }
 
 impl Chart for Histogram<'_> {

@@ -3,25 +3,34 @@
 mod activity;
 mod bars;
 mod histogram;
+mod named;
 mod occupancy;
 mod plot;
+mod sweep;
 mod theme;
 
 pub use activity::{ActivityChart, Bucket, Scope, buckets};
 pub use bars::{Bar, Bars};
 pub use histogram::Histogram;
-pub use occupancy::{OccupancyCurve, Resource};
-use plot::{Area, Drawn, Label};
-pub use plot::{MARGIN_LEFT, MARGIN_RIGHT};
+pub use named::{NAMES, caption, named};
+pub use occupancy::{OccupancyCurve, Resource, usage};
+use plot::{Area, Drawn, Label, mark};
+pub use plot::{MARGIN_LEFT, MARGIN_RIGHT, TITLE_HEIGHT, X_AXIS_HEIGHT};
 use plotters::prelude::*;
+pub use sweep::SweepChart;
 pub use theme::{Colour, Theme};
 
 pub trait Chart {
     fn title(&self) -> String;
 
     /// The colours that the drawing does not name itself.
-    fn legend(&self) -> Vec<(&'static str, Colour)> {
+    fn legend(&self) -> Vec<(String, Colour)> {
         Vec::new()
+    }
+
+    /// How tall its drawing must be, where it has more rows than a slide has room for.
+    fn least_height(&self) -> u32 {
+        0
     }
 
     fn draw<B: DrawingBackend>(&self, area: &Area<B>, theme: Theme) -> Drawn<B>;
@@ -37,17 +46,28 @@ pub const SLIDE_SIZE: (u32, u32) = (800, 450);
 /// The drawing with its title, a caption and its legend, to stand on its own.
 pub fn slide(chart: &impl Chart, caption: &str, theme: Theme) -> String {
     const PADDING: i32 = 20;
-    to_svg(SLIDE_SIZE, |area| {
+    const HEAD: i32 = 72;
+    let (mut x, mut row, mut legend) = (PADDING, 0, Vec::new());
+    for (name, colour) in chart.legend() {
+        let width = 36 + 7 * name.chars().count() as i32;
+        if x > PADDING && x + width > SLIDE_SIZE.0 as i32 {
+            (x, row) = (PADDING, row + 1);
+        }
+        legend.push((name, colour, x, row));
+        x += width;
+    }
+    let foot = PADDING * (row + 2);
+    let height = SLIDE_SIZE.1.max(chart.least_height() + (HEAD + foot) as u32);
+    to_svg((SLIDE_SIZE.0, height), |area| {
         area.fill(&theme.rgb(Colour::Paper))?;
         Label::new(&chart.title(), theme).strong().size(18).draw(area, (PADDING, 28))?;
         Label::new(caption, theme).draw(area, (PADDING, 52))?;
-        let (mut x, y) = (PADDING, SLIDE_SIZE.1 as i32 - PADDING);
-        for (name, colour) in chart.legend() {
-            area.draw(&Rectangle::new([(x, y - 6), (x + 12, y + 6)], theme.rgb(colour).filled()))?;
-            Label::new(name, theme).draw(area, (x + 18, y))?;
-            x += 40 + 7 * name.len() as i32;
+        for (name, colour, x, row) in legend {
+            let y = height as i32 - foot + PADDING * (row + 1);
+            mark(area, (x + 6, y), colour, theme)?;
+            Label::new(&name, theme).draw(area, (x + 18, y))?;
         }
-        chart.draw(&area.margin(72, 40, PADDING, PADDING), theme)
+        chart.draw(&area.margin(HEAD, foot, PADDING, PADDING), theme)
     })
 }
 

@@ -2,6 +2,7 @@
 
 use plotters::prelude::DrawingBackend;
 use warpscope_gpu::{Card, MAX_BLOCK_THREADS, MAX_THREAD_REGISTERS, Occupancy, Usage, WARP_SIZE};
+use warpscope_model::Setup;
 use warpscope_report::words::count;
 
 use crate::plot::{Area, Drawn, Plot};
@@ -31,6 +32,15 @@ impl Resource {
             Self::Registers => &mut usage.registers_per_thread,
             Self::Shared => &mut usage.shared_bytes,
         }
+    }
+}
+
+/// What a block of the launch asks of an SM.
+pub fn usage(setup: &Setup) -> Usage {
+    Usage {
+        threads: setup.block.count() as u32,
+        registers_per_thread: setup.registers,
+        shared_bytes: setup.static_shared_bytes + setup.dynamic_shared_bytes,
     }
 }
 

@@ -131,7 +131,10 @@ impl<'a, B: DrawingBackend> Plot<'a, B> {
     }
 
     pub fn dot(&self, x: f64, y: f64, colour: Colour) -> Drawn<B> {
-        self.area.draw(&Circle::new(self.pixel(x, y), 5, self.theme.rgb(colour).filled()))
+        match colour {
+            Colour::Curve(_) => mark(self.area, self.pixel(x, y), colour, self.theme),
+            _ => self.area.draw(&Circle::new(self.pixel(x, y), 5, self.theme.rgb(colour).filled())),
+        }
     }
 
     fn pixels(&self, points: impl IntoIterator<Item = (f64, f64)>) -> Vec<(i32, i32)> {
@@ -141,8 +144,16 @@ impl<'a, B: DrawingBackend> Plot<'a, B> {
     }
 }
 
+/// A colour's own shape, centred on a pixel.
+pub fn mark<B: DrawingBackend>(area: &Area<B>, (x, y): (i32, i32), colour: Colour, theme: Theme) -> Drawn<B> {
+    let outline: Vec<_> = colour.shape().iter().map(|(right, down)| (x + right, y + down)).collect();
+    area.draw(&Polygon::new(outline, theme.rgb(colour)))
+}
+
 /// The top of an axis for values up to `most`, such that it and its half are round.
 pub fn round_top(most: f64) -> f64 {
     const TOPS: &[f64] = &[0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 1.0, 2.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0, 48.0, 64.0];
-    TOPS.iter().copied().find(|&top| top >= most).unwrap_or(most.ceil())
+    let tens =
+        (1..20).flat_map(|power| [8.0, 10.0, 12.0, 16.0, 20.0, 30.0, 40.0, 60.0].map(|n| n * 10_f64.powi(power)));
+    TOPS.iter().copied().chain(tens).find(|&top| top >= most).unwrap_or(most)
 }

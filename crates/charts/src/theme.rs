@@ -20,12 +20,32 @@ pub enum Colour {
     Capacity,
     Active,
     State(WarpState),
+    /// One of several things that only need telling apart, such as a sweep's curves. Each also has a shape.
+    Curve(usize),
 }
 
 impl Colour {
     /// Drawn behind [`Colour::ISSUED`], so that what shows of it is the warps that were not selected.
     pub const ELIGIBLE: Self = Self::State(WarpState::NotSelected);
     pub const ISSUED: Self = Self::State(WarpState::Selected);
+    const CURVES: &[WarpState] = {
+        use WarpState::*;
+        &[Wait, LongScoreboard, NotSelected, Barrier, MathPipeThrottle, ShortScoreboard, BranchResolving, LgThrottle]
+    };
+
+    /// The outline of its mark around the origin, 5 pixels out.
+    pub fn shape(self) -> &'static [(i32, i32)] {
+        const SHAPES: &[&[(i32, i32)]] = &[
+            &[(-4, -4), (4, -4), (4, 4), (-4, 4)],
+            &[(0, -6), (6, 5), (-6, 5)],
+            &[(0, -6), (6, 0), (0, 6), (-6, 0)],
+            &[(-6, -5), (6, -5), (0, 6)],
+            &[(0, -7), (2, -2), (7, 0), (2, 2), (0, 7), (-2, 2), (-7, 0), (-2, -2)],
+            &[(-5, -5), (5, -5), (-5, 5), (5, 5)],
+            &[(-5, -6), (6, 0), (-5, 6)],
+        ];
+        SHAPES[if let Self::Curve(index) = self { index % SHAPES.len() } else { 0 }]
+    }
 
     /// Light, then dark. Eligible states are green, waits for global memory warm, and waits inside the SM cool.
     fn values(self) -> (u32, u32) {
@@ -37,6 +57,7 @@ impl Colour {
             Self::Grid => (0xe4e8ee, 0x2b323e),
             Self::Capacity => (0x8b94a5, 0x667185),
             Self::Active => (0x5b7fb5, 0x7b9fd6),
+            Self::Curve(index) => Self::State(Self::CURVES[index % Self::CURVES.len()]).values(),
             Self::State(Selected) => (0x0b5137, 0xb4f5d0),
             Self::State(NotSelected) => (0x35a56f, 0x2f9e69),
             Self::State(LongScoreboard) => (0xe0692c, 0xf08a4f),

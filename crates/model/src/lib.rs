@@ -36,5 +36,5 @@ pub use scenario::{DEFAULT_GPU, Grid, Scenario};
 pub use setup::{Failure, Gpu, Input, InputKind, Origin, Setup};
 pub use snapshot::{Cause, Gate, GateNow, Need, Preference, Produced, SchedulerNow, Snapshot, WarpNow};
 pub use state::WarpState;
-pub use sweep::Axis;
+pub use sweep::{Axis, Measured, Point, points};
 pub use trace::{Activity, Cells, Issue, Row, Series, SmBlocks, Stay, Tenure, Timeline, WarpName, Window};

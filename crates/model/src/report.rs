@@ -195,6 +195,10 @@ pub struct Cost {
     pub states: Vec<(WarpState, f64)>,
     /// The share that other instructions spent waiting for results from here.
     pub caused: f64,
+    /// Sectors of global and local accesses, or passes through the banks for shared ones.
+    pub transactions: f64,
+    /// The fewest that could have moved the same bytes.
+    pub ideal_transactions: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

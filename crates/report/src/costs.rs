@@ -35,5 +35,7 @@ fn cost(profile: &Profile, counted: &[&InstructionCounters]) -> Cost {
         share: states.iter().fold(0.0, |sum, (_, share)| sum + share),
         states,
         caused: share(&|instruction| instruction.caused_stalls),
+        transactions: counted.iter().map(|instruction| instruction.transactions).sum(),
+        ideal_transactions: counted.iter().map(|instruction| instruction.ideal_transactions).sum(),
     }
 }
