@@ -10,6 +10,12 @@ pub struct Span {
 }
 
 impl Span {
+    /// The span of these bytes of `text`.
+    pub fn of(text: &str, range: std::ops::Range<usize>) -> Self {
+        let line = 1 + text.bytes().take(range.start).filter(|&byte| byte == b'\n').count() as u32;
+        Self { start: range.start as u32, end: range.end as u32, line }
+    }
+
     pub fn known(self) -> Option<Self> {
         (self.line > 0).then_some(self)
     }

@@ -16,6 +16,7 @@ mod setup;
 mod snapshot;
 mod state;
 mod sweep;
+mod table;
 mod trace;
 
 pub use access::{AccessSample, Direction, LaneAccess, Level, Space};
@@ -23,12 +24,12 @@ pub use assignment::Assignment;
 pub use counters::{Counters, InstructionCounters, MemoryCounters, Pipe, SchedulerCounters};
 pub use diagnostic::{Diagnostic, Fix, Severity, Span};
 pub use dim3::Dim3;
-pub use file::ScenarioFile;
+pub use file::{ScenarioFile, inside_fence};
 pub use link::{FRAME_HEIGHT, Link, MAX_LINK_BYTES, SAFE_LINK_LENGTH};
 pub use message::{Reply, Request};
 pub use outcome::{BufferSummary, Coverage, ListedInstruction, Outcome};
 pub use report::{
-    Advice, AdviceKind, Bound, Cost, ElapsedCycles, InstructionFigures, LineFigures, Metric, Note, Report,
+    Advice, AdviceKind, Bound, Cost, ElapsedCycles, InstructionFigures, LineFigures, Metric, Note, Report, SHORT_NAMES,
     SchedulerFigures, Section, SectionId, Speedup, StateFigures, Topic, Verdict,
 };
 pub use scalar::Scalar;
@@ -37,4 +38,5 @@ pub use setup::{Failure, Gpu, Input, InputKind, Origin, Setup};
 pub use snapshot::{Cause, Gate, GateNow, Need, Preference, Produced, SchedulerNow, Snapshot, WarpNow};
 pub use state::WarpState;
 pub use sweep::{Axis, Measured, Point, points};
+pub use table::{Settings, Table};
 pub use trace::{Activity, Cells, Issue, Row, Series, SmBlocks, Stay, Tenure, Timeline, WarpName, Window};

@@ -1,7 +1,8 @@
 //! Share links. Everything is in the fragment, which no server sees, as `KEY=VALUE` pairs joined by `&`.
 //!
-//! The keys are [`Scenario::KEYS`], `v` for the version, `example`, the embed options, and `z`: further pairs,
-//! compressed with zlib and written in base64url. Every later release must open what any release wrote.
+//! The keys are [`Scenario::KEYS`], `v` for the version, `example`, `lesson`, `lesson-text`, the embed options, and
+//! `z`: further pairs, compressed with zlib and written in base64url. Every later release must open what any release
+//! wrote.
 
 use base64::Engine;
 use base64::alphabet::URL_SAFE;
@@ -29,7 +30,11 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 pub struct Link {
     /// The built-in example to start from.
     pub example: Option<String>,
-    /// Calls of [`Scenario::set`], applied to the example or else to an empty scenario.
+    /// The built-in lesson to start from.
+    pub lesson: Option<String>,
+    /// A lecturer's own lesson to start from, as its students may see it.
+    pub lesson_text: Option<String>,
+    /// Calls of [`Scenario::set`], applied to the example or lesson, or else to an empty scenario.
     pub settings: Vec<(String, String)>,
     /// Whether the page is a frame in someone else's.
     pub embed: bool,
@@ -71,6 +76,8 @@ impl Link {
                 _ => return Err(damaged()),
             },
             "example" => self.example = Some(word(value).to_owned()),
+            "lesson" => self.lesson = Some(word(value).to_owned()),
+            "lesson-text" => self.lesson_text = Some(value.to_owned()),
             "embed" => self.embed = parse_switch(word(value)).ok_or_else(damaged)?,
             _ if Scenario::KEYS.contains(&key) => self.settings.push((key.to_owned(), value.to_owned())),
             _ => self.view.push((key.to_owned(), value.to_owned())),
@@ -80,13 +87,16 @@ impl Link {
 
     /// Whether it names anything to run.
     pub fn has_scenario(&self) -> bool {
-        self.example.is_some() || !self.settings.is_empty()
+        self.example.is_some() || self.has_lesson() || !self.settings.is_empty()
+    }
+
+    pub fn has_lesson(&self) -> bool {
+        self.lesson.is_some() || self.lesson_text.is_some()
     }
 
     /// `base` with the link's settings.
-    pub fn apply(&self, mut base: Scenario) -> Result<Scenario, Diagnostic> {
-        self.settings.iter().try_for_each(|(key, value)| base.set(key, value))?;
-        Ok(base)
+    pub fn apply(&self, base: Scenario) -> Result<Scenario, Diagnostic> {
+        base.with(&self.settings)
     }
 
     pub fn view(&self, key: &str) -> Option<&str> {
@@ -96,8 +106,8 @@ impl Link {
     /// The compressed form, without the `#`. The options stay readable, so that a lecturer can edit them.
     pub fn fragment(&self) -> String {
         let mut pairs = self.options();
-        if !self.settings.is_empty() {
-            let plain = Serializer::new(String::new()).extend_pairs(&self.settings).finish();
+        let plain = Serializer::new(String::new()).extend_pairs(self.contents()).finish();
+        if !plain.is_empty() {
             pairs.append_pair("z", &BASE64.encode(miniz_oxide::deflate::compress_to_vec_zlib(plain.as_bytes(), 9)));
         }
         pairs.finish()
@@ -105,7 +115,7 @@ impl Link {
 
     /// The form that a script can write, without the `#`.
     pub fn plain_fragment(&self) -> String {
-        self.options().extend_pairs(&self.settings).finish()
+        self.options().extend_pairs(self.contents()).finish()
     }
 
     /// The link to the page at `base`.
@@ -132,7 +142,13 @@ impl Link {
         pairs.extend_pairs(self.embed.then_some(("embed", "1")));
         pairs.extend_pairs(&self.view);
         pairs.extend_pairs(self.example.iter().map(|id| ("example", id)));
+        pairs.extend_pairs(self.lesson.iter().map(|id| ("lesson", id)));
         pairs
+    }
+
+    fn contents(&self) -> impl Iterator<Item = (&str, &String)> {
+        let settings = self.settings.iter().map(|(key, value)| (key.as_str(), value));
+        self.lesson_text.iter().map(|text| ("lesson-text", text)).chain(settings)
     }
 }
 

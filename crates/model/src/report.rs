@@ -4,6 +4,31 @@ use serde::{Deserialize, Serialize};
 
 use crate::{BufferSummary, Coverage, Diagnostic, ListedInstruction, Pipe, Series, Setup, WarpState};
 
+/// Short names for the metrics that lessons and sweeps use most.
+pub const SHORT_NAMES: &[(&str, &str)] = &[
+    ("duration", "gpu__time_duration.sum"),
+    ("cycles", "gpc__cycles_elapsed.max"),
+    ("active", "smsp__warps_active.avg.per_cycle_active"),
+    ("eligible", "smsp__warps_eligible.avg.per_cycle_active"),
+    ("issued", "smsp__issue_active.avg.per_cycle_active"),
+    ("no_eligible", "smsp__issue_inst0.avg.pct_of_peak_sustained_active"),
+    ("cycles_per_instruction", "smsp__average_warp_latency_per_inst_issued.ratio"),
+    ("instructions", "smsp__inst_executed.sum"),
+    ("lanes", "smsp__thread_inst_executed_per_inst_executed.ratio"),
+    ("occupancy", "sm__warps_active.avg.pct_of_peak_sustained_active"),
+    ("theoretical_occupancy", "sm__maximum_warps_per_active_cycle_pct"),
+    ("registers", "launch__registers_per_thread"),
+    ("waves", "launch__waves_per_multiprocessor"),
+    ("compute_throughput", "sm__throughput.avg.pct_of_peak_sustained_elapsed"),
+    ("memory_throughput", "gpu__compute_memory_throughput.avg.pct_of_peak_sustained_elapsed"),
+    ("dram_throughput", "gpu__dram_throughput.avg.pct_of_peak_sustained_elapsed"),
+    ("load_requests", "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum"),
+    ("load_sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum"),
+    ("store_requests", "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum"),
+    ("store_sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum"),
+    ("bank_conflicts", "derived__memory_l1_wavefronts_shared_excessive"),
+];
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     /// The release that made it. The same release gives the same report for the same scenario.
@@ -46,8 +71,9 @@ impl Report {
         self.sections.iter().find(|section| section.id == id)
     }
 
-    /// A metric by its name in Nsight Compute or nvprof.
+    /// A metric by its name in Nsight Compute or nvprof, or by one of the [`SHORT_NAMES`].
     pub fn metric(&self, name: &str) -> Option<&Metric> {
+        let name = SHORT_NAMES.iter().find(|(short, _)| *short == name).map_or(name, |(_, full)| full);
         self.sections.iter().flat_map(|section| &section.metrics).chain(&self.nvprof).find(|metric| metric.name == name)
     }
 

@@ -132,6 +132,11 @@ impl Scenario {
         Ok(())
     }
 
+    pub fn with(mut self, settings: &[(String, String)]) -> Result<Self, Diagnostic> {
+        settings.iter().try_for_each(|(key, value)| self.set(key, value))?;
+        Ok(self)
+    }
+
     /// The calls of [`Scenario::set`] that make this scenario. The card is always named, as the default may change.
     pub fn settings(&self) -> Vec<(&'static str, String)> {
         let switch = |key, on: bool| on.then(|| (key, "true".to_owned()));

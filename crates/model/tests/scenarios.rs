@@ -116,7 +116,7 @@ fn a_bad_file_is_refused_at_its_line() {
     let cases = [
         ("gpu = 'h100'\nblok = 4", "no setting `blok`"),
         ("gpu = 'h100'\nblock = 'many'", "`block` cannot be `many`"),
-        ("gpu = 'h100'\nblock = 1.5", "type float"),
+        ("gpu = 'h100'\nblock = 1.5", "cannot be `1.5`"),
         ("gpu = 'h100'\nsource = '''", "not valid TOML"),
         ("gpu = 'h100'\nversion = 2", "newer"),
     ];

@@ -1,0 +1,116 @@
+//! A class's grades as a table, CSV and JSON, and one student's as Gradescope reads them.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use warpscope_model::Diagnostic;
+use warpscope_report::format::Align::{Left, Right};
+use warpscope_report::format::{csv_line, table};
+use warpscope_report::words::{count, figure};
+
+use crate::{Check, CheckKind, Grade, Task};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Gradebook(pub Vec<Row>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub file: String,
+    pub student: String,
+    pub grade: Grade,
+}
+
+impl Grade {
+    /// Scores these checks. One that is no goal costs all the points.
+    pub fn new(task: &Task, checks: Vec<Check>) -> Self {
+        let is_valid = checks.iter().all(|check| check.passed || check.kind == CheckKind::Goal);
+        let met = checks.iter().filter(|check| is_valid && check.passed && check.kind == CheckKind::Goal).count();
+        let (points, model_version) = (task.points, env!("CARGO_PKG_VERSION").to_owned());
+        let score = points * met as f64 / task.goals.len() as f64;
+        Self { model_version, checks, score, points, cycles: None, speedup: None }
+    }
+
+    /// For a file that could not be read.
+    pub fn unreadable(task: &Task, error: &Diagnostic) -> Self {
+        let (name, detail) = ("A readable hand-in".to_owned(), format!("{}.", error.message));
+        Self::new(task, vec![Check { kind: CheckKind::Rules, passed: false, name, detail }])
+    }
+}
+
+impl Row {
+    /// The first check that fails, or nothing.
+    pub fn problem(&self) -> String {
+        self.grade.first_failure().map(Check::to_string).unwrap_or_default()
+    }
+
+    /// Gradescope's `results.json`. What a hidden input showed is kept for the staff.
+    pub fn gradescope(&self) -> String {
+        let grade = &self.grade;
+        let test = |check: &Check| {
+            json!({
+                "name": check.name, "output": check.detail, "name_format": "text", "output_format": "text",
+                "status": if check.passed { "passed" } else { "failed" },
+                "visibility": if check.kind == CheckKind::Hidden { "hidden" } else { "visible" },
+            })
+        };
+        let is_secret = grade.checks.iter().any(|check| !check.passed && check.kind == CheckKind::Hidden);
+        let secret = if is_secret { " The kernel fails on an input that you do not see." } else { "" };
+        let cycles = grade.cycles.filter(|_| grade.passed());
+        let results = json!({
+            "score": grade.score,
+            "output": format!("Graded on the exact run of Warpscope {}.{secret}", grade.model_version),
+            "output_format": "text",
+            "tests": grade.checks.iter().map(test).collect::<Value>(),
+            "leaderboard": cycles.iter().map(|it| json!({"name": "Cycles", "value": it, "order": "asc"})).collect::<Value>(),
+        });
+        format!("{results:#}\n")
+    }
+}
+
+impl Gradebook {
+    pub fn text(&self) -> String {
+        let one_line = |text: &str| text.replace(char::is_control, " ");
+        let rows = self.0.iter().map(|row @ Row { file, student, grade }| {
+            let [cycles, speedup] = [grade.cycles.map(count), grade.speedup.map(figure)].map(Option::unwrap_or_default);
+            let result = if grade.passed() { "Passed".to_owned() } else { format!("Failed. {}", row.problem()) };
+            let score = format!("{}/{}", rounded(grade.score), grade.points);
+            [one_line(file), one_line(student), score, cycles, speedup, one_line(&result)]
+        });
+        let columns = [
+            ("File", Left),
+            ("Student", Left),
+            ("Score", Right),
+            ("Cycles", Right),
+            ("Speedup", Right),
+            ("Result", Left),
+        ];
+        table(columns, rows)
+    }
+
+    pub fn csv(&self) -> String {
+        let header = ["file", "student", "passed", "score", "points", "cycles", "speedup", "problem", "model_version"];
+        let number = |value: Option<f64>| value.map(|value| rounded(value).to_string()).unwrap_or_default();
+        let line = |row @ Row { file, student, grade }: &Row| {
+            let [score, points, cycles, speedup] =
+                [Some(grade.score), Some(grade.points), grade.cycles, grade.speedup].map(number);
+            let (passed, problem) = (grade.passed().to_string(), row.problem());
+            csv_line([file, student, &passed, &score, &points, &cycles, &speedup, &problem, &grade.model_version])
+        };
+        [csv_line(header)].into_iter().chain(self.0.iter().map(line)).collect()
+    }
+
+    pub fn json(&self) -> String {
+        let check = |it: &Check| json!({"kind": it.kind, "passed": it.passed, "name": it.name, "detail": it.detail});
+        let row = |Row { file, student, grade }: &Row| {
+            json!({
+                "file": file, "student": student, "passed": grade.passed(), "score": grade.score, "points": grade.points,
+                "cycles": grade.cycles, "speedup": grade.speedup, "model_version": grade.model_version,
+                "checks": grade.checks.iter().map(check).collect::<Value>(),
+            })
+        };
+        format!("{:#}\n", self.0.iter().map(row).collect::<Value>())
+    }
+}
+
+fn rounded(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0
+}
