@@ -1,30 +1,15 @@
 // Runs the worker, and replaces it when it crashes or hangs. The messages are the model's `Request` and `Reply`.
-import { whenSeen } from "./frame.ts";
+import { startWorker } from "./worker.ts";
 
 type Message = string | Record<string, unknown>;
 
 /** How long a busy worker may ignore a new request. It listens some 50 times a second. */
 const PATIENCE_MS = 3000;
 
-async function load(id: string): Promise<Response> {
-  const response = await fetch(document.querySelector<HTMLLinkElement>(`link#${id}`)?.href ?? "");
-  if (!response.ok) throw new Error(`its code did not load (HTTP ${response.status}); reload the page`);
-  return response;
-}
-
-/** A sandboxed frame may start a worker only from a blob. */
-async function loadWorker(): Promise<[url: string, code: ArrayBuffer]> {
-  const [script, code] = await Promise.all([load("worker-script"), load("worker-code")]);
-  const start = ";onmessage=e=>{onmessage=null;wasm_bindgen({module_or_path:e.data}).catch(reportError)}";
-  const blob = new Blob([await script.text(), start], { type: "text/javascript" });
-  return [URL.createObjectURL(blob), await code.arrayBuffer()];
-}
-
 const kind = (message: Message): string | undefined =>
   typeof message === "string" ? message : Object.keys(message)[0];
 
 export class Simulator {
-  private files?: ReturnType<typeof loadWorker>;
   private worker?: Worker;
   private phase: "absent" | "starting" | "idle" | "busy" = "absent";
   private waiting?: Message;
@@ -52,20 +37,7 @@ export class Simulator {
 
   private async start(): Promise<void> {
     this.phase = "starting";
-    try {
-      this.files ??= whenSeen().then(loadWorker);
-      const [url, code] = await this.files;
-      this.worker = new Worker(url);
-      this.worker.onmessage = (event) => this.receive(event.data);
-      this.worker.onerror = (event) => {
-        event.preventDefault();
-        this.crash(event.message ?? "the browser refused to start it");
-      };
-      this.worker.postMessage(code);
-    } catch (error) {
-      this.files = undefined;
-      this.crash(error instanceof Error ? error.message : String(error));
-    }
+    this.worker = await startWorker("worker", this.receive.bind(this), this.crash.bind(this));
   }
 
   private receive(reply: Message): void {

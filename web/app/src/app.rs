@@ -1,18 +1,17 @@
 //! The root of the page: its store, its layout, and what follows from the state.
 
-use gloo::events::{EventListener, EventListenerOptions};
+use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document_element, window};
 use warpscope_charts::Theme;
-use warpscope_state::{Action, Lock, Pane, Shared, State, View};
-use wasm_bindgen::JsCast;
+use warpscope_state::{Action, Pane, Shared, State, View};
 use web_sys::MediaQueryList;
 use yew::prelude::*;
 
 use crate::glue::{Simulator, function, to_js};
 use crate::keeper::Keeper;
 use crate::page::{Page, Store};
-use crate::{drafts, files, header, launch, result, source, ui};
+use crate::{dialogs, drafts, glue, header, help, launch, result, source, ui};
 
 const TYPING_PAUSE_MS: u32 = 120;
 const GESTURE_PAUSE_MS: u32 = 40;
@@ -24,6 +23,9 @@ pub fn App() -> Html {
         let mut state = State::default();
         state.apply(system_theme());
         state.view.chosen_theme = drafts::storage().and_then(|s| View::theme_named(&s.get_item(THEME_KEY).ok()??));
+        if window().location().hash().unwrap_or_default().is_empty() && help::is_first_visit() {
+            state.apply(Action::Tour(Some(0)));
+        }
         (Shared::from(Keeper::start(&mut state)), Shared::from(state))
     });
     let store = use_reducer_eq(|| Store(start.1.clone()));
@@ -32,7 +34,8 @@ pub fn App() -> Html {
     use_simulator(&page);
     use_address(&page);
     use_appearance(&page);
-    use_drops(&page);
+    use_height_reports(&page);
+    use_effect_with(page.send.clone(), |send| glue::watch_drops(function(send.reform(Action::OpenFiles))));
 
     let has_source = [Pane::Lesson, Pane::Editor, Pane::Inputs].into_iter().any(|pane| page.shows(pane));
     let is_stacked = !page.shows(Pane::Editor);
@@ -52,12 +55,14 @@ pub fn App() -> Html {
                         </div>
                     }
                     { launch::threads_offer(&page) }
+                    if page.tour.is_some() { <help::Tour ..page.clone() /> }
                 </div>
                 <div class={classes!("panes", is_stacked.then_some("stacked"))}>
                     if has_source { { source::pane(&page) } }
                     { result::pane(&page) }
                 </div>
             </main>
+            { dialogs::view(&page) }
         </>
     }
 }
@@ -123,23 +128,12 @@ fn use_appearance(page: &Page) {
     });
 }
 
-/// Takes files wherever they are dropped, before the editor would insert their text.
+/// A frame that has no result yet is short, and its host would jump twice.
 #[hook]
-fn use_drops(page: &Page) {
-    use_effect_with((page.send.clone(), page.locks(Lock::Source)), |(send, locked)| {
-        let options = EventListenerOptions { passive: false, ..EventListenerOptions::run_in_capture_phase() };
-        let listeners = ["dragover", "drop"].map(|kind| {
-            let (send, locked) = (send.clone(), *locked);
-            EventListener::new_with_options(&window(), kind, options, move |event| {
-                let dragged = event.unchecked_ref::<DragEvent>().data_transfer();
-                let Some(dragged) = dragged.filter(|data| data.types().includes(&"Files".into(), 0)) else { return };
-                event.prevent_default();
-                event.stop_propagation();
-                if kind == "drop" && !locked {
-                    files::open(dragged.files(), &send);
-                }
-            })
-        });
-        || drop(listeners)
+fn use_height_reports(page: &Page) {
+    use_effect_with(page.run.is_some() || page.failed.is_some(), |&is_filled| {
+        if is_filled {
+            glue::report_height();
+        }
     });
 }

@@ -36,6 +36,20 @@ extern "C" {
     #[wasm_bindgen(js_name = watchGestures)]
     pub fn watch_gestures(element: &Element, on_show: JsValue, on_point: JsValue) -> Watch;
 
+    #[wasm_bindgen(js_name = watchHeight)]
+    pub fn watch_height(on_height: JsValue) -> Watch;
+    #[wasm_bindgen(js_name = pointAt)]
+    pub fn point_at(card: &Element, selector: &str) -> Watch;
+
+    #[wasm_bindgen(js_name = whenSeen)]
+    pub fn when_seen(start: JsValue);
+    #[wasm_bindgen(js_name = reportHeight)]
+    pub fn report_height();
+
+    #[wasm_bindgen(js_name = watchDrops)]
+    pub fn watch_drops(on_files: JsValue);
+    #[wasm_bindgen(js_name = chooseFiles)]
+    pub fn choose_files(multiple: bool, on_files: JsValue);
     pub fn save(name: &str, text: &str);
     #[wasm_bindgen(js_name = savePng)]
     pub fn save_png(name: &str, svg: &str);

@@ -2,15 +2,13 @@
 
 use warpscope_charts::Theme;
 use warpscope_examples::EXAMPLES;
-use warpscope_state::{Action, Embedding};
-use web_sys::HtmlInputElement;
+use warpscope_state::{Action, Dialog, Embedding};
 use yew::prelude::*;
 
 use crate::drafts::Draft;
-use crate::files;
 use crate::keeper::example_link;
 use crate::page::Page;
-use crate::share::{Share, address};
+use crate::share::address;
 use crate::ui::{self, Choice, Picker};
 
 /// Values of the menu that are no example and no draft.
@@ -37,16 +35,15 @@ fn Library(page: &Page) -> Html {
             .collect::<Vec<_>>()
     });
     let drafts = use_state_eq(Draft::all);
-    let chooser = use_node_ref();
     let refresh = {
         let drafts = drafts.setter();
         Callback::from(move |()| drafts.set(Draft::all()))
     };
     let onpick = {
-        let (page, chooser, refresh) = (page.clone(), chooser.clone(), refresh.clone());
+        let (page, refresh) = (page.clone(), refresh.clone());
         Callback::from(move |value: String| match value.as_str() {
             OWN => {}
-            FILE => chooser.cast::<HtmlInputElement>().iter().for_each(|input| input.click()),
+            FILE => page.choose_files(false),
             FORGET => {
                 if gloo::utils::window().confirm_with_message("Remove all your drafts from this browser?") == Ok(true) {
                     Draft::all().iter().for_each(|draft| _ = draft.remove());
@@ -59,23 +56,15 @@ fn Library(page: &Page) -> Html {
             }),
         })
     };
-    let onchange = {
-        let send = page.send.clone();
-        move |event: Event| {
-            let input = event.target_unchecked_into::<HtmlInputElement>();
-            files::open(input.files(), &send);
-            input.set_value("");
-        }
-    };
     {
         let refresh = refresh.clone();
         use_effect_with(page.document.serial, move |_| refresh.emit(()));
     }
 
-    let lesson = page.document.lesson.as_ref();
-    let example = lesson.filter(|lesson| lesson.file.scenario.source == page.scenario().source).and_then(|l| l.example);
-    let own = match lesson.map(|lesson| &lesson.file.title).filter(|title| !title.is_empty()) {
-        Some(title) if lesson.is_some_and(|lesson| lesson.example.is_some()) => format!("{title}, edited"),
+    let words = page.document.words.as_ref();
+    let example = words.filter(|words| words.file.scenario.source == page.scenario().source).and_then(|w| w.example);
+    let own = match words.map(|words| &words.file.title).filter(|title| !title.is_empty()) {
+        Some(title) if words.is_some_and(|words| words.example.is_some()) => format!("{title}, edited"),
         Some(title) => title.clone(),
         None => "Your kernel".to_owned(),
     };
@@ -88,22 +77,17 @@ fn Library(page: &Page) -> Html {
         <label class="control library" onfocusin={refresh.reform(drop)}>
             <span>{ "Example" }</span>
             <Picker label="Example" value={example.unwrap_or(OWN)} {choices} {onpick} />
-            <input ref={chooser} type="file" hidden=true {onchange} />
         </label>
     }
 }
 
 #[component]
 pub fn Actions(page: &Page) -> Html {
-    let sharing = use_state_eq(|| false);
     let (other_theme, theme_label, theme_icon) = match page.theme() {
         Theme::Light => (Theme::Dark, "Dark theme", ui::MOON),
         Theme::Dark => (Theme::Light, "Light theme", ui::SUN),
     };
-    let set_sharing = |open| {
-        let sharing = sharing.setter();
-        Callback::from(move |()| sharing.set(open))
-    };
+    let show = |dialog| page.on(Action::Show(Some(dialog)));
     if page.view.embedding.framed {
         let mut link = page.link();
         Embedding::default().write(&mut link);
@@ -117,9 +101,9 @@ pub fn Actions(page: &Page) -> Html {
     }
     html! {
         <div class="actions">
+            { ui::icon_button("Glossary and tour", ui::HELP, show(Dialog::Glossary)) }
             { ui::icon_button(theme_label, theme_icon, page.on(Action::ChooseTheme(other_theme))) }
-            <button class="primary" onclick={set_sharing(true).reform(drop)}>{ "Share" }</button>
-            if *sharing { <Share page={page.clone()} onclose={set_sharing(false)} /> }
+            { ui::primary("Share", show(Dialog::Share)) }
         </div>
     }
 }

@@ -1,10 +1,11 @@
 //! The page: views of a [`warpscope_state::State`], a module for each, and what ties that state to the browser.
 
 mod app;
+mod dialogs;
 mod drafts;
-mod files;
 mod glue;
 mod header;
+mod help;
 mod keeper;
 mod launch;
 mod page;
@@ -14,6 +15,8 @@ mod source;
 mod ui;
 
 fn main() {
-    let root = gloo::utils::document().get_element_by_id("app").expect("index.html has it");
-    yew::Renderer::<app::App>::with_root(root).render();
+    glue::when_seen(glue::function(yew::Callback::from(|()| {
+        let root = gloo::utils::document().get_element_by_id("app").expect("index.html has it");
+        yew::Renderer::<app::App>::with_root(root).render();
+    })));
 }

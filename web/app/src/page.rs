@@ -5,6 +5,7 @@ use warpscope_charts::{Colour, Theme};
 use warpscope_state::{Action, Lock, Pane, Shared, State};
 use yew::prelude::*;
 
+use crate::glue;
 use crate::keeper::Keeper;
 
 /// What every view is given: the state, and the way to change it.
@@ -19,6 +20,10 @@ impl Page {
     /// A listener that sends `action`, whatever the event.
     pub fn on<E: 'static>(&self, action: Action) -> Callback<E> {
         self.send.reform(move |_| action.clone())
+    }
+
+    pub fn choose_files(&self, multiple: bool) {
+        glue::choose_files(multiple, glue::function(self.send.reform(Action::OpenFiles)));
     }
 
     pub fn shows(&self, pane: Pane) -> bool {

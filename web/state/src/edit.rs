@@ -74,7 +74,7 @@ impl State {
         }
         if scenario.source != self.scenario().source {
             self.document.edited = true;
-            self.document.lesson.take_if(|lesson| !lesson.is_about(&scenario.source));
+            self.document.words.take_if(|words| !words.is_about(&scenario.source));
             scenario.kernel.take_if(|name| !scenario.source.contains(name.split('<').next().unwrap_or_default()));
         }
         if scenario != *self.scenario() {

@@ -8,14 +8,16 @@ mod document;
 mod edit;
 mod embedding;
 mod run;
+mod sharing;
 mod view;
 mod zoom;
 
 pub use compare::{Baseline, Comparison};
-pub use document::{Document, Lesson};
+pub use document::{Document, File, Words};
 pub use edit::{Edit, Field, Refusal, Supplied};
 pub use embedding::{Embedding, Lock, Pane};
 pub use run::{Failed, Run, Shared, Status};
+pub use sharing::{Snippet, is_local_host};
 pub use view::{ReportForm, SourceTab, Tab, View};
 use warpscope_charts::{Scope, Theme};
 use warpscope_model::{Diagnostic, Dim3, Link, Reply, Scenario};
@@ -42,6 +44,16 @@ pub struct State {
     awaited_baseline: Option<Scenario>,
     pub zoom: Zoom,
     pub view: View,
+    pub dialog: Option<Dialog>,
+    /// The step of the tour. The first is only an invitation.
+    pub tour: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialog {
+    Share,
+    Embed,
+    Glossary,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,11 +62,8 @@ pub enum Action {
     Navigate(String),
     /// Opens only its scenario, and leaves the view as it is.
     Open(String),
-    OpenFile {
-        name: String,
-        text: String,
-    },
-    /// One of the lesson's changes by its index, or the lesson as it was written.
+    OpenFiles(Vec<File>),
+    /// One of the suggested changes by its index, or the scenario as it was written.
     Try(Option<usize>),
     Edit(Edit),
     Notify(Option<Diagnostic>),
@@ -76,6 +85,8 @@ pub enum Action {
     RevealLine(u32),
     ChooseTheme(Theme),
     SystemTheme(Theme),
+    Show(Option<Dialog>),
+    Tour(Option<usize>),
 }
 
 impl State {
@@ -87,7 +98,7 @@ impl State {
         match action {
             Action::Navigate(fragment) => self.notice = Link::parse(&fragment).and_then(|l| self.navigate(&l)).err(),
             Action::Open(fragment) => self.notice = Link::parse(&fragment).and_then(|link| self.open_link(&link)).err(),
-            Action::OpenFile { name, text } => self.notice = self.open_file(&name, &text).err(),
+            Action::OpenFiles(files) => self.notice = self.open_files(files).err(),
             Action::Try(index) => self.try_change(index),
             Action::Edit(edit) => self.edit(edit),
             Action::Notify(notice) => self.notice = notice,
@@ -107,6 +118,15 @@ impl State {
             Action::RevealLine(line) => (self.view.line, self.view.reveals) = (Some(line), self.view.reveals + 1),
             Action::ChooseTheme(theme) => (self.view.chosen_theme, self.view.embedding.theme) = (Some(theme), None),
             Action::SystemTheme(theme) => self.view.system_theme = theme,
+            Action::Show(dialog) => self.dialog = dialog,
+            Action::Tour(step) => self.tour_to(step),
+        }
+    }
+
+    fn tour_to(&mut self, step: Option<usize>) {
+        (self.tour, self.dialog) = (step, None);
+        if step > Some(0) {
+            self.view.tab = Tab::Scheduler;
         }
     }
 

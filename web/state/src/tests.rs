@@ -38,6 +38,10 @@ impl Page {
     }
 }
 
+fn file(name: &str, text: &str) -> Action {
+    Action::OpenFiles(vec![File { name: name.into(), text: Ok(text.into()) }])
+}
+
 fn source(text: &str) -> Action {
     Action::Edit(Edit::Source(text.to_owned()))
 }
@@ -125,7 +129,6 @@ fn what_does_not_open_changes_nothing() {
     let mut page = Page::new();
     let before = page.state.document.clone();
     let fragment = page.state.link().fragment();
-    let file = |name: &str, text: &str| Action::OpenFile { name: name.into(), text: text.into() };
     let cut = Action::Navigate(fragment[..fragment.len() - 9].to_owned());
     for (action, cause) in
         [(cut, "damaged"), (file("a.toml", "\ngrid ="), "line 2"), (file("a.out", "\0"), "not a text")]
@@ -153,7 +156,7 @@ fn zooming_ends_at_single_cycles_that_add_up_to_the_overview() {
 }
 
 #[test]
-fn a_lesson_stays_through_edits_and_tries_but_not_a_paste() {
+fn an_examples_question_stays_through_edits_and_tries_but_not_a_paste() {
     let mut state = State::default();
     state.apply(Action::Open("example=saxpy".into()));
     assert_eq!(state.link().fragment(), "v=1&example=saxpy");
@@ -163,16 +166,16 @@ fn a_lesson_stays_through_edits_and_tries_but_not_a_paste() {
     assert!(state.scenario().source == edited && state.scenario().block.is_some());
     let mut other = State::default();
     other.apply(Action::Navigate(state.link().fragment()));
-    assert_eq!(other.document.lesson.unwrap().example, Some("saxpy"));
+    assert_eq!(other.document.words.unwrap().example, Some("saxpy"));
     state.apply(Action::Edit(Edit::Set("kernel", "saxpy".into())));
     state.apply(source("__global__ void other() {}"));
-    assert_eq!((state.kernel_name(), &state.document.lesson, &state.scenario().kernel), (Some("other"), &None, &None));
+    assert_eq!((state.kernel_name(), &state.document.words, &state.scenario().kernel), (Some("other"), &None, &None));
 }
 
 #[test]
 fn a_fix_applies_only_to_the_text_that_it_was_made_for() {
     let mut state = State::default();
-    state.apply(Action::OpenFile { name: "a.cu".into(), text: "f(“x”);\r\n".into() });
+    state.apply(file("a.cu", "f(“x”);\r\n"));
     let quote = |start| (Span { start, end: start + 3, line: 1 }, "\"".to_owned());
     let fix = Fix { label: String::new(), edits: vec![quote(6), quote(2)] };
     let Request::Run { id, .. } = state.job() else { panic!("opening a file runs it") };

@@ -1,6 +1,7 @@
 //! The kernel's parameters, each with its value and, for a buffer, its length.
 
-use warpscope_model::{Assignment, Input, InputKind, Origin};
+use warpscope_model::{Assignment, Input, InputKind, Origin, Setup};
+use warpscope_report::words::list;
 use warpscope_state::{Action, Edit, Field, Lock};
 use yew::prelude::*;
 
@@ -36,8 +37,25 @@ pub fn view(page: &Page) -> Html {
                 <p class="aside">{ "This kernel takes no arguments." }</p>
             }
             { for page.leftovers().into_iter().map(leftover) }
+            { page.setup().and_then(limits).map(|text| ui::aside(&text)) }
         </fieldset>
     }
+}
+
+/// What a reader might wrongly take for granted: that the host code filled the buffers, and that all was checked.
+fn limits(setup: &Setup) -> Option<String> {
+    let names = |is_meant: fn(&Input) -> bool| {
+        let meant = setup.inputs.iter().filter(|input| is_meant(input));
+        Some(list(meant.map(|input| format!("`{}`", input.name)))).filter(|names| !names.is_empty())
+    };
+    let sentences = [
+        (!setup.from_listing).then(|| "`main` is not run; only its constants are read.".to_owned()),
+        names(|input| input.value_origin == Origin::Guessed && input.value.is_some())
+            .map(|names| format!("Values are guessed for {names}.")),
+        names(|input| input.kind == InputKind::Pointer && input.length.is_none())
+            .map(|names| format!("Without a length, accesses past the end of {names} are not checked.")),
+    ];
+    Some(sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty())
 }
 
 fn row(page: &Page, input: &Input) -> Html {

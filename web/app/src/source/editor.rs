@@ -62,7 +62,10 @@ pub fn Editor(page: &Page) -> Html {
     use_effect_with((page.scenario().source.clone(), page.locks(Lock::Source)), move |_| show_text());
     let show_marks = with_editor(show_marks);
     use_effect_with((page.run.clone(), page.failed.clone(), page.theme()), move |_| show_marks());
-    let reveal = with_editor(|editor, page| page.view.line.into_iter().for_each(|line| editor.reveal(line)));
+    let reveal = with_editor(|editor, page| {
+        // Not on opening, when a frame must not take the focus.
+        page.view.line.filter(|_| page.view.reveals > 0).into_iter().for_each(|line| editor.reveal(line));
+    });
     use_effect_with(page.view.reveals, move |_| reveal());
     let is_listing = page.setup().is_some_and(|setup| setup.from_listing);
     html!(<div ref={host} class={classes!("editor", page.is_stale().then_some("stale"), is_listing.then_some("unwrapped"))} />)

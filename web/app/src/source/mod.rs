@@ -2,8 +2,8 @@
 
 mod arguments;
 mod editor;
+mod example;
 mod instructions;
-mod lesson;
 mod options;
 
 use warpscope_model::{Diagnostic, Severity};
@@ -16,7 +16,7 @@ use crate::ui;
 pub fn pane(page: &Page) -> Html {
     html! {
         <section class="source" aria-label="Kernel">
-            if page.shows(Pane::Lesson) { { lesson::view(page) } }
+            if page.shows(Pane::Lesson) { { example::view(page) } }
             if page.shows(Pane::Editor) {
                 <editor::Editor ..page.clone() />
                 { problems(page) }

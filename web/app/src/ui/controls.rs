@@ -119,6 +119,20 @@ fn move_among_tabs(event: KeyboardEvent) {
     }
 }
 
+pub fn button(label: &str, onclick: Callback<MouseEvent>) -> Html {
+    html!(<button {onclick}>{ label }</button>)
+}
+
+/// The button that most will want next.
+pub fn primary(label: &str, onclick: Callback<MouseEvent>) -> Html {
+    html!(<button class="primary" {onclick}>{ label }</button>)
+}
+
+pub fn text_field(label: &'static str, text: &str, oninput: Callback<String>) -> Html {
+    let oninput = oninput.reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value());
+    html!(<input type="text" aria-label={label} placeholder={label} value={text.to_owned()} {oninput} />)
+}
+
 pub fn checkbox(label: &str, checked: bool, onchange: Callback<bool>) -> Html {
     let onchange = onchange.reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().checked());
     html!(<label class="checkbox"><input type="checkbox" {checked} {onchange} />{ label }</label>)

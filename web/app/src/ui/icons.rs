@@ -2,6 +2,8 @@ use yew::prelude::*;
 
 /// Paths on a grid of 16 by 16.
 pub const CLOSE: &str = "M4 4l8 8M12 4l-8 8";
+pub const HELP: &str =
+    "M8 1.5a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13M6.2 6.3a1.8 1.8 0 1 1 2.6 1.6c-.5.3-.8.6-.8 1.1M8 11.3v.1";
 pub const MOON: &str = "M13.5 9.5A6 6 0 0 1 6.5 2.5a6 6 0 1 0 7 7z";
 pub const SUN: &str =
     "M8 5a3 3 0 1 0 0 6 3 3 0 0 0 0-6M8 1v1M8 14v1M1 8h1M14 8h1M3 3l.8.8M12.2 12.2l.8.8M13 3l-.8.8M3.8 12.2l-.8.8";

@@ -2,14 +2,16 @@
 
 mod chart;
 mod controls;
+mod dialog;
 mod field;
 mod icons;
 mod metrics;
 
 pub use chart::{Drawing, bar_list, legend, save_buttons, state_bar, swatch};
-pub use controls::{Choice, Disclosure, Picker, checkbox, segments, tabs};
+pub use controls::{Choice, Disclosure, Picker, button, checkbox, primary, segments, tabs, text_field};
+pub use dialog::Dialog;
 pub use field::FieldInput;
-pub use icons::{CLOSE, MOON, RESET, SUN, icon_button, logo};
+pub use icons::{CLOSE, HELP, MOON, RESET, SUN, icon_button, logo};
 pub use metrics::{metric_table, metric_term};
 use warpscope_state::{Action, Pane};
 use yew::prelude::*;
@@ -20,6 +22,14 @@ use crate::page::Page;
 pub fn prose(text: &str) -> Html {
     let part = |(index, part): (usize, &str)| if index % 2 == 1 { html!(<code>{ part }</code>) } else { part.into() };
     text.split('`').enumerate().map(part).collect()
+}
+
+pub fn aside(text: &str) -> Html {
+    html!(<p class="aside">{ prose(text) }</p>)
+}
+
+pub fn caution(text: &str) -> Html {
+    html!(<p class="caution">{ prose(text) }</p>)
 }
 
 /// A word that explains itself on hover and focus.

@@ -7,15 +7,15 @@ use crate::page::Page;
 use crate::ui;
 
 pub fn view(page: &Page) -> Html {
-    let Some(lesson) = &page.document.lesson else { return Html::default() };
-    let file = &lesson.file;
+    let Some(words) = &page.document.words else { return Html::default() };
+    let file = &words.file;
     let titles = file.tries.iter().enumerate().map(|(index, (title, _))| (Some(index), title.as_str()));
     let button = |(index, title): (Option<usize>, &str)| {
         let is_current = page.document.tried(index).as_ref() == Some(page.scenario());
         html!(<button class="chip" aria-pressed={is_current.to_string()} onclick={page.on(Action::Try(index))}>{ title }</button>)
     };
     html! {
-        <div class="lesson" key={page.document.serial}>
+        <div class="example" key={page.document.serial}>
             if !file.question.is_empty() { <h2>{ ui::prose(&file.question) }</h2> }
             if !file.explanation.is_empty() {
                 <ui::Disclosure summary="Explanation">
