@@ -93,9 +93,10 @@ pub struct Produced {
 }
 
 /// What must have room for an instruction to issue: one of its scheduler's pipes, or a queue.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Gate {
     /// Nothing.
+    #[default]
     Open,
     Alu,
     Fma,

@@ -55,7 +55,7 @@ pub struct Row {
     pub cells: Cells,
     /// The cycles of the window in each state, exactly.
     pub cycles: EnumMap<WarpState, u64>,
-    /// The warps that had the slot, cut to the window. Of those that start within one cell, only the first is here.
+    /// The warps that had the slot, cut to the window. At most one starts in each cell.
     pub tenures: Vec<Tenure>,
     /// Only where a cell is one cycle. The two of a pair have the same cycle.
     pub issues: Vec<Issue>,

@@ -56,7 +56,7 @@ impl Contents for Computed {
                 walk.round(&kernel, executor, DEFAULT_WARP_LIMIT, &mut ())
                     .map_err(|error| Diagnostic { span: None, ..*error })?;
             }
-            executor.global.read_out(0, |filled| page.copy_from_slice(filled))?;
+            executor.global.read_out(0, 0..u64::MAX, |filled| page.copy_from_slice(filled))?;
         }
         Ok(())
     }

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use warpscope_gpu::Cache;
-use warpscope_model::{BufferSummary, Diagnostic, Outcome, Series, Window};
+use warpscope_model::{AccessSample, BufferSummary, Diagnostic, Outcome, SmBlocks, Window};
 
 use crate::execute::Executor;
 use crate::limits::{DEFAULT_WARP_LIMIT, EXACT_WARP_LIMIT};
 use crate::plan::Sampling;
+use crate::replay::{Checkpoints, Replay};
 use crate::survey::Survey;
 use crate::timing::{Machine, Model};
-use crate::{Launch, Plan, summary};
+use crate::{Launch, Plan, sample, summary};
 
 /// The share of a run that its survey is shown as.
 const SURVEY_SHARE: f64 = 0.05;
@@ -41,18 +42,12 @@ enum Stage {
 struct Timing {
     machine: Machine,
     sampling: Sampling,
+    checkpoints: Checkpoints,
     /// The launch that warms the cache: whether it is the one running, and what it left.
     warming: bool,
     warmed_by: Option<Box<Machine>>,
     /// What the surveyed blocks printed; the first block is among them.
     printed: String,
-}
-
-/// Runs a launch again to look at a window of it.
-#[derive(Clone, Debug)]
-pub struct Replay {
-    machine: Machine,
-    window: Window,
 }
 
 const WHOLE_RUN: Window = Window { sm: 0, start: 0, end: u64::MAX };
@@ -80,21 +75,31 @@ impl Run {
                         let (sampling, printed) =
                             (Sampling::new(self.plan, survey, &self.model), survey.executor.printed.clone());
                         let warming = self.model.card.cache() == Cache::Warm && sampling.schedule.sample.is_none();
-                        let machine = self.machine(&sampling, None, WHOLE_RUN);
-                        self.stage =
-                            Stage::Timing(Box::new(Timing { machine, sampling, warming, warmed_by: None, printed }));
+                        let machine = self.machine(&sampling, None);
+                        let checkpoints = Checkpoints::new(self.plan);
+                        self.stage = Stage::Timing(Box::new(Timing {
+                            machine,
+                            sampling,
+                            checkpoints,
+                            warming,
+                            warmed_by: None,
+                            printed,
+                        }));
                     }
                     done
                 }
                 Stage::Timing(timing) if !timing.machine.is_finished() => {
                     let before = timing.machine.work;
                     timing.sampling.observe(&timing.machine);
+                    if !timing.warming {
+                        timing.checkpoints.consider(&timing.machine);
+                    }
                     timing.machine.run_turn().map_err(|error| *error)?;
                     timing.machine.work - before
                 }
                 Stage::Timing(timing) if timing.warming => {
                     let mut timing = timing.clone();
-                    let second = self.machine(&timing.sampling, Some(&timing.machine), WHOLE_RUN);
+                    let second = self.machine(&timing.sampling, Some(&timing.machine));
                     (timing.warming, timing.warmed_by) =
                         (false, Some(Box::new(std::mem::replace(&mut timing.machine, second))));
                     self.stage = Stage::Timing(timing);
@@ -110,11 +115,11 @@ impl Run {
         }))
     }
 
-    fn machine(&self, sampling: &Sampling, warmed_by: Option<&Machine>, window: Window) -> Machine {
+    fn machine(&self, sampling: &Sampling, warmed_by: Option<&Machine>) -> Machine {
         let mut machine =
             Machine::new(self.model.clone(), self.executor.clone(), sampling.schedule.clone(), warp_limit(self.plan));
         warmed_by.into_iter().for_each(|earlier| machine.inherit_cache(earlier));
-        machine.record(window);
+        machine.record(WHOLE_RUN);
         machine
     }
 
@@ -126,7 +131,7 @@ impl Run {
     }
 
     /// # Panics
-    /// Like [`Run::buffers`] and [`Run::replay`], unless [`Run::advance`] has returned [`Progress::Done`].
+    /// Like the methods below, unless [`Run::advance`] has returned [`Progress::Done`].
     pub fn outcome(&self) -> Outcome {
         let (Timing { machine, sampling, printed, .. }, card) = (self.finished(), &self.model.card);
         let (mut counters, coverage) = (sampling.extrapolate(machine), sampling.coverage(machine, card.sms()));
@@ -146,9 +151,32 @@ impl Run {
         summary::summarize(&self.finished().machine.executor.global)
     }
 
+    /// Up to `count` scalars of a buffer after the launch, from the `first` on. They too need every block.
+    pub fn contents(&self, name: &str, first: u64, count: u32) -> Result<Vec<f64>, Diagnostic> {
+        summary::contents(&self.finished().machine.executor.global, name, first, count)
+    }
+
+    /// The blocks of each timed SM.
+    pub fn blocks(&self) -> Vec<SmBlocks> {
+        self.finished().machine.blocks()
+    }
+
+    /// Where the lanes go when a warp executes this instruction.
+    pub fn access(&self, instruction: u32) -> Option<AccessSample> {
+        sample::access(self.executor.clone(), instruction as usize)
+    }
+
+    /// Starts to replay a window for its series.
     pub fn replay(&self, window: Window) -> Replay {
         let timing = self.finished();
-        Replay { machine: self.machine(&timing.sampling, timing.warmed_by.as_deref(), window), window }
+        let window = timing.machine.clamp(window);
+        let start = timing.checkpoints.before(window).cloned();
+        Replay::new(start.unwrap_or_else(|| self.machine(&timing.sampling, timing.warmed_by.as_deref())), window)
+    }
+
+    /// Starts to replay a window for its timeline and its snapshot as well.
+    pub fn trace(&self, window: Window) -> Replay {
+        self.replay(window).traced()
     }
 }
 
@@ -167,23 +195,5 @@ impl Timing {
             (_, Some(_)) => 0.5 + share / 2.0,
             _ => share,
         }
-    }
-}
-
-impl Replay {
-    pub fn advance(&mut self, work: u64) -> Result<Progress, Diagnostic> {
-        let goal = self.machine.work.saturating_add(work.max(1));
-        while !self.machine.is_finished() && self.machine.now() < self.window.end {
-            if self.machine.work >= goal {
-                return Ok(Progress::Running(self.machine.now() as f64 / self.window.end as f64));
-            }
-            self.machine.run_turn().map_err(|error| *error)?;
-        }
-        Ok(Progress::Done)
-    }
-
-    /// The part of the window that has been replayed.
-    pub fn series(&self) -> Series {
-        self.machine.series().expect("a replay records its window")
     }
 }

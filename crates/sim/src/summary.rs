@@ -1,4 +1,4 @@
-//! What a buffer holds after a launch, in a few numbers.
+//! What a buffer holds after a launch, whole or in a few numbers.
 
 use warpscope_model::{BufferSummary, Diagnostic, Scalar};
 
@@ -14,11 +14,21 @@ pub fn summarize(global: &GlobalMemory) -> Result<Vec<(String, BufferSummary)>, 
         .collect()
 }
 
+/// Up to `count` scalars of a buffer, from the `first` on.
+pub fn contents(global: &GlobalMemory, name: &str, first: u64, count: u32) -> Result<Vec<f64>, Diagnostic> {
+    let named = global.buffers().enumerate().find(|(_, buffer)| buffer.name == name);
+    let (index, buffer) = named.ok_or_else(|| Diagnostic::error(format!("there is no buffer `{name}`")))?;
+    let (scalar, mut values) = (buffer.element.scalar, Vec::new());
+    let [start, end] = [first, first.saturating_add(count.into())].map(|at| at.saturating_mul(scalar.bytes().into()));
+    global.read_out(index, start..end, |bytes| values.extend(numbers(scalar, bytes)))?;
+    Ok(values)
+}
+
 fn summarize_one(global: &GlobalMemory, index: usize, scalar: Scalar) -> Result<BufferSummary, Diagnostic> {
     let mut summary = BufferSummary { first: Vec::new(), sum: 0.0, norm: 0.0, checksum: 0.0 };
     let (mut position, mut squares) = (0u32, 0.0);
-    global.read_out(index, |bytes| {
-        for value in bytes.chunks_exact(scalar.bytes() as usize).map(|bytes| number(scalar, bytes)) {
+    global.read_out(index, 0..u64::MAX, |bytes| {
+        for value in numbers(scalar, bytes) {
             if summary.first.len() < LEADING_SCALARS {
                 summary.first.push(value);
             }
@@ -36,6 +46,11 @@ fn hash(value: u32) -> u32 {
     steps
         .into_iter()
         .fold(value.wrapping_add(0x9e37_79b9), |hash, (shift, factor)| (hash ^ hash >> shift).wrapping_mul(factor))
+}
+
+#[inline(always)]
+fn numbers(scalar: Scalar, bytes: &[u8]) -> impl Iterator<Item = f64> {
+    bytes.chunks_exact(scalar.bytes() as usize).map(move |bytes| number(scalar, bytes))
 }
 
 #[inline(always)]

@@ -67,8 +67,7 @@ impl Survey {
     pub fn new(executor: Executor, warp_limit: u64, brief: bool) -> Self {
         let grid = executor.kernel.grid;
         let mut queue = VecDeque::from([(0, Role::Edge)]);
-        let strides = strides(grid);
-        let middle = grid.to_array().into_iter().zip(strides).map(|(size, stride)| u64::from(size / 2) * stride).sum();
+        let (strides, middle) = (strides(grid), middle_block(grid));
         queue.extend([(grid.count() - 1, Role::Edge), (middle, Role::Middle)]);
         for (axis, size) in grid.to_array().into_iter().enumerate() {
             let before = (1..=u64::from(size / 2).min(CHAIN[axis])).map(|steps| middle - steps * strides[axis]);
@@ -168,6 +167,10 @@ impl Survey {
 /// How far apart in number neighbouring blocks are along each axis.
 pub fn strides(grid: Dim3) -> [u64; 3] {
     [1, grid.x.into(), u64::from(grid.x) * u64::from(grid.y)]
+}
+
+pub fn middle_block(grid: Dim3) -> u64 {
+    grid.to_array().into_iter().zip(strides(grid)).map(|(size, stride)| u64::from(size / 2) * stride).sum()
 }
 
 /// The `index`th of a sequence of blocks that covers the grid evenly however far it is taken: each axis advances by

@@ -1,26 +1,10 @@
 //! The addresses of one warp's memory access, in the form that both values and timing work on.
 
 use arrayvec::ArrayVec;
+pub use warpscope_model::{Direction, Space};
 use wide::i32x4;
 
 use super::lanes::{Each, LANES, Row, from_fn, join, mask_where, vectors};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Space {
-    #[default]
-    Global,
-    Shared,
-    Local,
-    Constant,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Direction {
-    #[default]
-    Load,
-    Store,
-    Atomic,
-}
 
 /// Neighbouring lanes whose addresses are consecutive, or all the same. Most accesses are one or two such runs.
 #[derive(Clone, Copy, Debug)]
@@ -99,6 +83,11 @@ impl Access {
             self.runs.push(LaneRun { address, first: first as u8, lanes: lanes as u8, broadcast: staying > 0 });
             rest &= u32::MAX.unbounded_shl(first + lanes);
         }
+    }
+
+    /// Each lane that takes part, with its address.
+    pub fn addresses(&self) -> impl Iterator<Item = (usize, u64)> {
+        self.runs.iter().flat_map(|run| run.range().map(|lane| (lane, run.address_of(lane, self.bytes))))
     }
 
     pub fn lanes(&self) -> u32 {

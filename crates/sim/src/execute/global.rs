@@ -1,5 +1,6 @@
 //! Global memory: buffers in small pages, filled when first touched and shared between clones until written.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use warpscope_model::Diagnostic;
@@ -52,6 +53,10 @@ impl GlobalMemory {
         self.regions.iter().map(|region| &region.buffer)
     }
 
+    pub fn bytes_touched(&self) -> u64 {
+        self.pages * PAGE_BYTES as u64
+    }
+
     /// `length` bytes, which lie within one page.
     #[inline(always)]
     pub fn bytes(&mut self, address: u64, length: usize) -> Result<&[u8], Violation> {
@@ -83,7 +88,7 @@ impl GlobalMemory {
     #[inline(never)]
     fn fill(&mut self, index: usize, offset: u64, needs_contents: bool) -> Result<(), Violation> {
         self.pages += 1;
-        if self.pages * PAGE_BYTES as u64 > MAX_TOUCHED_BYTES {
+        if self.bytes_touched() > MAX_TOUCHED_BYTES {
             return Err(Violation::TooMuchMemory);
         }
         let region = &mut self.regions[index];
@@ -96,18 +101,22 @@ impl GlobalMemory {
         Ok(())
     }
 
-    /// Passes a buffer's bytes to `visit`, piece by piece and without keeping them. One of unknown length ends with
-    /// the last page that was touched.
-    pub fn read_out(&self, index: usize, mut visit: impl FnMut(&[u8])) -> Result<(), Diagnostic> {
+    /// Passes those of a buffer's bytes that are `within` to `visit`, piece by piece and without keeping them. A buffer
+    /// of unknown length ends with the last page that was touched.
+    pub fn read_out(&self, index: usize, within: Range<u64>, mut visit: impl FnMut(&[u8])) -> Result<(), Diagnostic> {
         let region = &self.regions[index];
-        let end = if region.buffer.length.is_some() { region.bytes } else { region.touched_end() };
-        for offset in (0..end).step_by(PAGE_BYTES) {
+        let end = if region.buffer.length.is_some() { region.bytes } else { region.touched_end() }.min(within.end);
+        let start = within.start.min(end);
+        for offset in (start - start % PAGE_BYTES as u64..end).step_by(PAGE_BYTES) {
             let mut untouched = [0; PAGE_BYTES];
             let page = region.page(offset);
             if page.is_none() {
                 region.buffer.contents.fill(offset, &mut untouched)?;
             }
-            visit(&page.unwrap_or(&untouched)[..(end - offset).min(PAGE_BYTES as u64) as usize]);
+            visit(
+                &page.unwrap_or(&untouched)
+                    [start.saturating_sub(offset) as usize..(end - offset).min(PAGE_BYTES as u64) as usize],
+            );
         }
         Ok(())
     }

@@ -100,6 +100,11 @@ impl Warp {
         self.paths.running.lanes
     }
 
+    /// What its registers and its stack take.
+    pub fn bytes(&self) -> u64 {
+        ((self.rows.len() + self.local.len()) * size_of::<Row>()) as u64
+    }
+
     /// Starts over as a new warp. Like the hardware, it clears no registers.
     pub fn restart(&mut self, kernel: &Kernel, index: u32) {
         let threads = kernel.block.count() as u32 - index * LANES as u32;

@@ -3,12 +3,36 @@
 use arrayvec::ArrayVec;
 
 use super::cache::{LINE_BYTES, Piece, SECTOR_BYTES};
-use crate::execute::{Access, LANES};
+use crate::execute::{Access, Direction, LANES, Space};
 
 const BANKS: usize = 32;
+/// Registers take this many bytes of each lane in a cycle.
+pub const RETURN_BYTES: u32 = 8;
 
 /// A run of 16-byte lanes touches at most 5 lines, and local memory one for each word of each lane.
 pub type Pieces = ArrayVec<Piece, { 4 * LANES }>;
+
+/// The sectors or passes that an access takes, and the fewest that could have done.
+pub fn transactions(access: &Access) -> (u32, u32) {
+    let mut coalescer = Coalescer::default();
+    match access.space {
+        Space::Shared => return shared_passes(access),
+        Space::Constant => return (different_addresses(access) as u32, 1),
+        Space::Global => coalescer.global(access),
+        Space::Local => coalescer.local(access, 0),
+    }
+    coalescer.sectors(access)
+}
+
+#[inline(always)]
+pub fn shared_passes(access: &Access) -> (u32, u32) {
+    let (passes, ideal) = match access.direction {
+        Direction::Atomic => (most_lanes_on_a_bank(access), 1),
+        _ => bank_passes(access),
+    };
+    let least = access.bytes / RETURN_BYTES;
+    (passes.max(least), ideal.max(least))
+}
 
 /// The first word of each run, and how many it spans.
 #[inline(always)]
@@ -59,18 +83,15 @@ pub fn different_addresses(access: &Access) -> u64 {
     if access.runs.len() == 1 && access.runs[0].broadcast {
         return 1;
     }
-    let lanes = access.runs.iter().flat_map(|run| run.range().map(|lane| run.address_of(lane, access.bytes)));
-    let mut addresses: ArrayVec<u64, LANES> = lanes.collect();
+    let mut addresses: ArrayVec<u64, LANES> = access.addresses().map(|(_, address)| address).collect();
     addresses.sort_unstable();
     addresses.chunk_by(u64::eq).count() as u64
 }
 
 /// The most lanes that name one bank. Atomics cannot share a word as loads can, so each needs a pass.
-pub fn most_lanes_on_a_bank(access: &Access) -> u32 {
+fn most_lanes_on_a_bank(access: &Access) -> u32 {
     let mut lanes = [0; BANKS];
-    for run in &access.runs {
-        run.range().for_each(|lane| lanes[(run.address_of(lane, access.bytes) / 4) as usize % BANKS] += 1);
-    }
+    access.addresses().for_each(|(_, address)| lanes[(address / 4) as usize % BANKS] += 1);
     lanes.into_iter().max().unwrap_or(0)
 }
 
@@ -103,8 +124,16 @@ impl Coalescer {
         }
     }
 
-    pub fn sectors(&self) -> u64 {
-        self.pieces.iter().map(|piece| sector_count(piece.sectors)).sum()
+    /// The sectors of the access that it has collected, and the fewest that could hold its bytes.
+    #[inline(always)]
+    pub fn sectors(&self, access: &Access) -> (u32, u32) {
+        let sectors = self.pieces.iter().map(|piece| sector_count(piece.sectors) as u32).sum();
+        let bytes: u32 = if access.space == Space::Local {
+            access.lanes() * access.bytes
+        } else {
+            access.runs.iter().map(|run| run.bytes(access.bytes)).sum()
+        };
+        (sectors, bytes.div_ceil(SECTOR_BYTES as u32).min(sectors))
     }
 
     #[inline(always)]
@@ -154,12 +183,8 @@ pub struct Updates {
 
 pub fn updates(access: &Access, piece: Piece) -> Updates {
     let mut lanes = [0u8; BANKS];
-    for run in &access.runs {
-        let addresses = run.range().map(|lane| run.address_of(lane, access.bytes));
-        addresses
-            .filter(|address| address / LINE_BYTES == piece.line)
-            .for_each(|address| lanes[(address / 4) as usize % BANKS] += 1);
-    }
+    let on_line = access.addresses().filter(|(_, address)| address / LINE_BYTES == piece.line);
+    on_line.for_each(|(_, address)| lanes[(address / 4) as usize % BANKS] += 1);
     let most = |lanes: &[u8]| u32::from(lanes.iter().copied().max().unwrap_or(0));
     Updates { passes: lanes.chunks(8).map(most).sum(), depth: most(&lanes), float: access.float }
 }

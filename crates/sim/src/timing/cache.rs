@@ -76,6 +76,10 @@ impl Cache {
         Self { sets: vec![Set::default(); sets] }
     }
 
+    pub fn bytes(&self) -> u64 {
+        size_of_val(self.sets.as_slice()) as u64
+    }
+
     /// The set of a line, and its tag, which is never 0.
     #[inline(always)]
     fn place(&self, line: u64) -> (usize, u32) {

@@ -46,6 +46,10 @@ impl Fetch {
         self.lines[line as usize].0
     }
 
+    pub fn arrival(&self, line: u32) -> Cycle {
+        self.lines[line as usize].0
+    }
+
     #[inline(always)]
     pub fn constant_operand(&mut self, line: u16, now: Cycle, latency: Cycle) -> Cycle {
         arrival(&mut self.operand_lines[usize::from(line)], now + latency)

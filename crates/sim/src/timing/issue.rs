@@ -1,12 +1,12 @@
 //! One issue: choosing a warp, executing its instruction, and sending that down its pipe.
 
 use warpscope_gpu::Policy;
-use warpscope_model::{Diagnostic, WarpState};
+use warpscope_model::{Diagnostic, Gate, Issue, Level};
 
 use super::banks::different_addresses;
 use super::lsu::Passage;
 use super::memory::Client;
-use super::model::{CONSTANT_LINE_BYTES, Gate, NO_SCOREBOARD, Route, Timed};
+use super::model::{CONSTANT_LINE_BYTES, NO_SCOREBOARD, Route, Timed};
 use super::server::TICKS;
 use super::sm::{Context, Sm};
 use super::waits::{Hold, Scoreboard};
@@ -19,8 +19,8 @@ const SOURCE_READ: Cycle = 10;
 
 struct Issued {
     effect: Effect,
-    /// When an instruction that was queued is done.
     done: Cycle,
+    level: Option<Level>,
     dispatch_free_at: Cycle,
 }
 
@@ -47,7 +47,11 @@ impl Sm {
 
         let (mut at, mut second, mut dispatch_free_at) = (self.slots[index].warp.at(), false, 0);
         let Issued { effect, done, .. } = loop {
+            let issue = Issue { cycle: now, instruction: at as u32, lanes: self.slots[index].warp.lanes() };
             let issued = self.execute(index, now, context)?;
+            if let Some(tracer) = &mut self.tracer {
+                tracer.issued(index, issue, issued.done, issued.level);
+            }
             dispatch_free_at = dispatch_free_at.max(issued.dispatch_free_at);
             let flows_on = matches!(issued.effect, Effect::Nothing | Effect::Access);
             if !(context.model.instructions[at].pairs && !second && flows_on && self.can_pair(index, now, context)) {
@@ -87,7 +91,7 @@ impl Sm {
     }
 
     #[inline(always)]
-    fn choose(&self, scheduler: usize, eligible: Slots, policy: Policy) -> usize {
+    pub fn choose(&self, scheduler: usize, eligible: Slots, policy: Policy) -> usize {
         let scheduler = &self.schedulers[scheduler];
         let lowest = |slots: Slots| slots.trailing_zeros() as usize;
         let mut blocks = self.seniority.iter().map(|block| block & eligible).filter(|&slots| slots != 0);
@@ -147,14 +151,15 @@ impl Sm {
             let free_at = pipe.free_at();
             scheduler.close(timed.gate, now, free_at);
         }
+        let done = now + Cycle::from(timed.latency);
         if timed.write_scoreboard != NO_SCOREBOARD {
-            let until = now + Cycle::from(timed.latency);
             slot.pending
-                .hold(timed.write_scoreboard, Scoreboard { until, producer: at as u32, state: timed.scoreboard });
+                .hold(timed.write_scoreboard, Scoreboard { until: done, producer: at as u32, state: timed.scoreboard });
         }
         Ok(Issued {
             effect: step.effect,
-            done: 0,
+            done,
+            level: None,
             dispatch_free_at: operands_read.max(now + 1 + Cycle::from(timed.second_pass)),
         })
     }
@@ -173,7 +178,7 @@ impl Sm {
         let held = |until| Scoreboard { until, producer: at as u32, state: timed.scoreboard };
         slot.pending.hold(timed.write_scoreboard, held(passage.done));
         slot.pending.hold(timed.read_scoreboard, held(passage.dequeued + SOURCE_READ));
-        Issued { effect, done: passage.done, dispatch_free_at: now + 1 + replays }
+        Issued { effect, done: passage.done, level: passage.level, dispatch_free_at: now + 1 + replays }
     }
 
     #[inline(always)]
@@ -191,7 +196,7 @@ impl Sm {
                 let line = access.runs[0].address / u64::from(CONSTANT_LINE_BYTES);
                 let loaded =
                     self.fetch.loaded_constant(line as usize % 1024, start, context.model.costs.constant_miss(timed));
-                Passage { done: loaded.max(self.adu.free_at() + latency), ..from(start) }
+                Passage { done: loaded.max(self.adu.free_at() + latency), level: Some(Level::Constant), ..from(start) }
             }
             Route::Constant => from(self.adu.take(now, ticks)),
             Route::Barrier => {
@@ -208,6 +213,7 @@ impl Sm {
                     side: self.index & 1,
                     weight: self.plan.weight,
                     block,
+                    deepest: Level::L1,
                     traffic: &mut context.tally.traffic,
                 };
                 if access.space == Space::Shared {
@@ -236,10 +242,8 @@ impl Sm {
             let resolved = stall + model.costs.converge;
             let outstanding = slot.pending.scoreboards.iter().map(|scoreboard| scoreboard.until);
             let drained = (resolved + Cycle::from(model.card.drain_latency())).max(outstanding.max().unwrap_or(0));
-            let states = &mut context.tally.instructions[at].states;
-            states[WarpState::Wait] += stall - now - 1;
-            states[WarpState::BranchResolving] += resolved - stall;
-            states[WarpState::Drain] += drained - resolved;
+            slot.pending.held = Hold { stall, branch: resolved, drain: drained, ..Hold::default() };
+            slot.pending.book(now + 1, at, context.tally);
             self.leaving |= 1 << index;
             self.wheel.sleep(index, drained);
         } else {

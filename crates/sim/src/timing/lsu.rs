@@ -1,8 +1,9 @@
 //! An SM's load/store unit with its L1 cache, through which shared and global accesses pass in order.
 
 use warpscope_isa::Abi;
+use warpscope_model::Level;
 
-use super::banks::{Coalescer, bank_passes, most_lanes_on_a_bank, sector_count, updates};
+use super::banks::{Coalescer, RETURN_BYTES, bank_passes, sector_count, shared_passes, updates};
 use super::cache::{Cache, Piece, SECTOR_BYTES};
 use super::memory::{Client, MemorySystem, Receipt};
 use super::model::{Model, Timed};
@@ -12,8 +13,6 @@ use crate::execute::{Access, Direction, Space};
 
 /// L1 looks up this many lines in a cycle.
 const TAGS_PER_CYCLE: u32 = 4;
-/// Registers take this many bytes of each lane in a cycle.
-const RETURN_BYTES: u32 = 8;
 /// Local memory lies beyond every buffer.
 const LOCAL_LINES: u64 = 1 << 50;
 
@@ -29,6 +28,7 @@ pub struct Passage {
     pub done: Cycle,
     /// Sectors or wavefronts, and the fewest that could have done.
     pub transactions: (u32, u32),
+    pub level: Option<Level>,
     /// How often Kepler would issue it again.
     pub replays: u32,
 }
@@ -39,7 +39,7 @@ pub struct Lsu {
     waiting: Queue,
     /// From when there is room among those waiting.
     room_at: Cycle,
-    l1: Cache,
+    pub l1: Cache,
     fill: Unit,
     /// The sectors that are on their way in.
     misses: Queue,
@@ -110,17 +110,13 @@ impl Lsu {
 
     #[inline(always)]
     pub fn shared(&mut self, access: &Access, timed: &Timed, now: Cycle, client: &mut Client) -> Passage {
-        let (passes, ideal) = match access.direction {
-            Direction::Atomic => (most_lanes_on_a_bank(access), 1),
-            _ => bank_passes(access),
-        };
-        let least = access.bytes / RETURN_BYTES;
-        let (passes, ideal) = (passes.max(least), ideal.max(least));
+        let (passes, ideal) = shared_passes(access);
         let counts = &mut client.traffic.shared[usize::from(access.direction != Direction::Load)];
         (counts.requests, counts.units, counts.excess) =
             (counts.requests + 1, counts.units + u64::from(passes), counts.excess + u64::from(passes - ideal));
         Passage {
             transactions: (passes, ideal),
+            level: Some(Level::Shared),
             replays: passes - 1,
             ..self.wavefronts(passes, timed, self.shared_latency, now, client)
         }
@@ -144,19 +140,18 @@ impl Lsu {
             self.coalescer.global(access);
             bank_passes(access).0.max((self.coalescer.pieces.len() as u32).div_ceil(TAGS_PER_CYCLE))
         };
-        let (sectors, lines) = (self.coalescer.sectors(), self.coalescer.pieces.len());
-        let bytes = access.runs.iter().map(|run| u64::from(run.bytes(access.bytes))).sum::<u64>();
+        let ((sectors, ideal), lines) = (self.coalescer.sectors(access), self.coalescer.pieces.len());
         let counts = match access.direction {
             _ if is_local => &mut client.traffic.local,
             direction => &mut client.traffic.global[direction as usize],
         };
-        (counts.requests, counts.units) = (counts.requests + 1, counts.units + sectors);
+        (counts.requests, counts.units) = (counts.requests + 1, counts.units + u64::from(sectors));
         if !is_local && access.direction != Direction::Load {
             client.traffic.bytes_written += u64::from(access.lanes() * access.bytes);
         }
 
         let mut passage = self.wavefronts(passes.max(access.bytes / RETURN_BYTES), timed, self.l1_latency, now, client);
-        passage.transactions = (sectors as u32, bytes.div_ceil(SECTOR_BYTES).min(sectors) as u32);
+        passage.transactions = (sectors, ideal);
         passage.replays = lines as u32 - 1;
         let slot = (warp % u64::from(Slots::BITS)) as u8;
         let follows_store = now <= self.store_ends[usize::from(slot)];
@@ -179,6 +174,7 @@ impl Lsu {
             };
             passage.done = passage.done.max(done);
         }
+        passage.level = Some(client.deepest);
         if access.direction != Direction::Load {
             passage.end = passage.end.max(self.unit.free_at());
             self.store_ends[usize::from(slot)] = passage.end;
@@ -200,6 +196,9 @@ impl Lsu {
         client.traffic.l1_sectors += sector_count(piece.sectors);
         client.traffic.l1_hit_sectors += sector_count(piece.sectors & !missing);
         let ready = line.ready_at(piece.sectors & !missing);
+        if ready > now + self.l1_latency {
+            client.reach(Level::UnderWay);
+        }
         if missing == 0 {
             return ready;
         }

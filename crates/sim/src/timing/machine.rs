@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use warpscope_model::{Counters, Diagnostic, Series, Window};
+use warpscope_model::{Counters, Diagnostic, Series, SmBlocks, Window};
 
 use super::dispatch::Dispatcher;
 use super::memory::MemorySystem;
 use super::sm::{Context, Sm};
+use super::tracer::Tracer;
+use super::waits::Pending;
 use super::wheel::QUANTUM;
 use super::{Cycle, Model, Tally};
 use crate::execute::Executor;
@@ -146,11 +148,58 @@ impl Machine {
         counters
     }
 
+    /// The window, cut to the SMs and the cycles that the run has had.
+    pub fn clamp(&self, window: Window) -> Window {
+        let start = window.start.min(self.reached().saturating_sub(1));
+        Window {
+            sm: window.sm.min(self.sms.len() as u32 - 1),
+            start,
+            end: window.end.min(self.reached()).max(start + 1),
+        }
+    }
+
     /// Records one SM from here on, and no other.
     pub fn record(&mut self, window: Window) {
         self.sms.iter_mut().for_each(|sm| sm.recorder = None);
-        let last = self.sms.len() - 1;
-        self.sms[last.min(window.sm as usize)].record(window);
+        self.sms[window.sm as usize].record(window);
+    }
+
+    pub fn trace(&mut self, window: Window) {
+        let sm = &mut self.sms[window.sm as usize];
+        sm.tracer = Some(Box::new(Tracer::new(window, sm.slots.len())));
+    }
+
+    /// Whether a replay of the window can start here: all that is under way on its SM is over by then.
+    pub fn precedes(&self, window: Window) -> bool {
+        let sm = &self.sms[window.sm as usize];
+        let outstanding = sm.slots.iter().flat_map(|slot| {
+            let Pending { scoreboards, held, .. } = &slot.pending;
+            scoreboards.iter().map(|scoreboard| scoreboard.until).chain(held.stages().map(|(_, until)| until))
+        });
+        outstanding.fold(self.now + self.turn_cycles, Cycle::max) + Tracer::MEMORY <= window.start
+    }
+
+    /// The tracer, once it has seen the cycles that the machine has skipped.
+    pub fn tracer(&mut self) -> Option<&Tracer> {
+        let sm = self.sms.iter_mut().find(|sm| sm.tracer.is_some())?;
+        sm.trace_until(self.now, &self.model, &self.executor.kernel);
+        sm.tracer.as_deref()
+    }
+
+    pub fn blocks(&self) -> Vec<SmBlocks> {
+        self.sms.iter().map(|sm| SmBlocks { stands_for: sm.plan.weight, stays: sm.stays.list.clone() }).collect()
+    }
+
+    /// About what a clone takes, with the pages that it will no longer share.
+    pub fn bytes(&self) -> u64 {
+        let written: u64 = self.tallies.iter().map(|tally| tally.traffic.bytes_written).sum();
+        let of_sm = |sm: &Sm| {
+            let blocks = sm.blocks.len() as u64 * u64::from(self.executor.kernel.shared_bytes);
+            sm.lsu.l1.bytes() + blocks + sm.slots.iter().map(|slot| slot.warp.bytes()).sum::<u64>()
+        };
+        self.memory.l2.bytes()
+            + self.sms.iter().map(of_sm).sum::<u64>()
+            + written.min(self.executor.global.bytes_touched())
     }
 
     pub fn series(&self) -> Option<Series> {

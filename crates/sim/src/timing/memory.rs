@@ -1,6 +1,7 @@
 //! What all SMs share: L2, DRAM and the link to the host.
 
 use warpscope_gpu::Card;
+use warpscope_model::Level;
 
 use super::banks::{Updates, sector_count};
 use super::cache::{Cache, LINE_BYTES, Piece, SECTOR_BYTES};
@@ -40,6 +41,15 @@ pub struct Client<'a> {
     pub weight: f64,
     pub block: u64,
     pub traffic: &'a mut Traffic,
+    /// The farthest that its access has had to go.
+    pub deepest: Level,
+}
+
+impl Client<'_> {
+    #[inline(always)]
+    pub fn reach(&mut self, level: Level) {
+        self.deepest = self.deepest.max(level);
+    }
 }
 
 /// When L2 takes a store or an atomic, and when its answer reaches the SM.
@@ -159,6 +169,9 @@ impl MemorySystem {
         // Another SM's request may be booked far ahead; this one would then have gone first.
         let unaided = self.dram.idle_at().max(start) + self.figures.dram_latency;
         let mut ready = hit.max(line.ready_at(piece.sectors).min(unaided)) + detour;
+        if ready > hit + detour {
+            client.reach(Level::UnderWay);
+        }
         if missing != 0 {
             let fetched = self.bursts(missing) & !line.valid;
             let supply = self
@@ -182,6 +195,9 @@ impl MemorySystem {
             let arrival = (start + self.dram_latency(piece.line, start)).saturating_sub(lead);
             line.expect(fetched, now, arrival);
             ready = hit.max(arrival + detour);
+            if ready > hit + detour {
+                client.reach(if own == 0 { Level::UnderWay } else { Level::Dram });
+            }
         }
         line.copied |= if is_far { self.bursts(piece.sectors) } else { 0 };
         *self.l2.entry(piece.line) = line;
@@ -233,6 +249,7 @@ impl MemorySystem {
     }
 
     fn use_host(&mut self, client: &mut Client, piece: Piece, direction: Direction, now: Cycle) -> Cycle {
+        client.reach(Level::Host);
         client.traffic.pcie_sectors += sector_count(piece.sectors);
         let link = if direction == Direction::Load { &mut self.host_reads } else { &mut self.host_writes };
         link.serve(self.turn, now, sector_count(piece.sectors) as f64 * self.figures.host_sector * client.weight)
@@ -240,6 +257,7 @@ impl MemorySystem {
 
     #[inline(always)]
     fn cross(&mut self, client: &mut Client, piece: Piece, packets: u64, now: Cycle) -> Cycle {
+        client.reach(Level::L2);
         client.traffic.l2_sectors += sector_count(piece.sectors);
         self.occupy(client, packets, now)
     }

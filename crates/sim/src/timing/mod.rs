@@ -2,6 +2,7 @@
 
 mod banks;
 mod cache;
+mod cause;
 mod dispatch;
 mod fetch;
 mod issue;
@@ -13,10 +14,14 @@ mod recorder;
 mod scheduler;
 mod server;
 mod sm;
+mod state;
+mod stays;
 mod tally;
+mod tracer;
 mod waits;
 mod wheel;
 
+pub use banks::transactions;
 pub use machine::{Machine, Schedule, TimedSm};
 pub use memory::effective_l2_bytes;
 pub use model::Model;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use warpscope_gpu::{Capability, Card, Occupancy, WARP_SIZE};
 use warpscope_isa::{Class, Control, File, Instruction, Modifier, Opcode, Operand, Value};
-use warpscope_model::{Pipe, WarpState};
+use warpscope_model::{Gate, Pipe, WarpState};
 
 use super::server::{TICKS, ticks};
 use crate::Launch;
@@ -13,38 +13,6 @@ pub const INSTRUCTION_LINE_BYTES: u32 = 128;
 pub const CONSTANT_LINE_BYTES: u32 = 64;
 /// Where an instruction sets no scoreboard, it sets this spare one, which none awaits.
 pub const NO_SCOREBOARD: u8 = Control::SCOREBOARDS as u8;
-
-/// What must have room for an instruction to issue: one of its scheduler's pipes, or a queue.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gate {
-    Open,
-    Alu,
-    Fma,
-    /// The half of a doubled FMA pipe that can also multiply integers.
-    FmaHeavy,
-    Fp16,
-    Fp64,
-    Uniform,
-    Xu,
-    Adu,
-    Mio,
-    Lg,
-    Tex,
-}
-
-impl Gate {
-    /// Room for them all, as a power of two, so that an index needs no check.
-    pub const COUNT: usize = 16;
-
-    pub fn stall(self) -> WarpState {
-        match self {
-            Self::Xu | Self::Adu | Self::Mio => WarpState::MioThrottle,
-            Self::Lg => WarpState::LgThrottle,
-            Self::Tex => WarpState::TexThrottle,
-            _ => WarpState::MathPipeThrottle,
-        }
-    }
-}
 
 /// Where an instruction goes once it has issued.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

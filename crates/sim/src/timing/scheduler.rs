@@ -1,6 +1,8 @@
 //! A warp scheduler with its pipes, queues and register banks.
 
-use super::model::{Costs, Gate, Model};
+use warpscope_model::{Gate, GateNow};
+
+use super::model::{Costs, Model};
 use super::server::{Queue, Unit};
 use super::{Cycle, Slots};
 use crate::execute::each_bit;
@@ -25,7 +27,7 @@ pub struct Scheduler {
     /// Those of the gates from `Gate::Xu` on.
     queues: [Queue; 5],
     pub next_warp_start: Cycle,
-    opens_at: [Cycle; Gate::COUNT],
+    pub opens_at: [Cycle; Gate::COUNT],
     closed: u32,
     banks_free_at: [Cycle; 4],
     banks_behind_until: Cycle,
@@ -138,6 +140,12 @@ impl Scheduler {
     pub fn enqueue(&mut self, gate: Gate, now: Cycle, departure: Cycle) {
         let room_at = self.queues[gate as usize - Gate::Xu as usize].push(departure);
         self.close(gate, now, room_at);
+    }
+
+    pub fn gate_now(&self, gate: Gate, now: Cycle) -> GateNow {
+        let queue = gate.is_queue().then(|| &self.queues[gate as usize - Gate::Xu as usize]);
+        let (holds, depth) = queue.map_or((u32::from(!self.is_open(gate, now)), 1), |queue| queue.filling(now));
+        GateNow { gate, holds, depth }
     }
 
     /// The cycles so far in which a ready warp that needs `gate` would have been eligible.

@@ -67,6 +67,11 @@ impl Queue {
         Self { departures: vec![0; depth as usize].into(), oldest: 0 }
     }
 
+    /// The entries that are still there `now`, and the most that can be.
+    pub fn filling(&self, now: Cycle) -> (u32, u32) {
+        (self.departures.iter().filter(|&&departure| departure > now).count() as u32, self.departures.len() as u32)
+    }
+
     /// Adds an entry, and returns the cycle from which there is room for another.
     #[inline(always)]
     pub fn push(&mut self, departure: Cycle) -> Cycle {

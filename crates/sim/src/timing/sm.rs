@@ -2,17 +2,19 @@
 
 use std::collections::VecDeque;
 
-use warpscope_model::{Diagnostic, Series, Window};
+use warpscope_model::{Diagnostic, Gate, Series, Stay, Window};
 
 use super::dispatch::Dispatcher;
 use super::fetch::Fetch;
 use super::lsu::Lsu;
 use super::memory::MemorySystem;
-use super::model::{Gate, Model};
+use super::model::Model;
 use super::recorder::Recorder;
 use super::scheduler::{Residency, Scheduler};
 use super::server::Unit;
+use super::stays::Stays;
 use super::tally::Tally;
+use super::tracer::Tracer;
 use super::waits::{Hold, Pending};
 use super::wheel::{QUANTUM, Wheel};
 use super::{Cycle, Slots, TimedSm};
@@ -45,6 +47,7 @@ pub struct Slot {
 #[derive(Clone, Debug)]
 pub struct Resident {
     pub block: Block,
+    start: Cycle,
     /// The slots of its warps that have not left, of those that have arrived at its barrier, and of those among them
     /// that can go no further until it opens.
     pub slots: Slots,
@@ -55,8 +58,8 @@ pub struct Resident {
 }
 
 impl Resident {
-    fn new(block: Block) -> Self {
-        Self { block, slots: 0, at_barrier: 0, parked: 0, barrier_counted: 0 }
+    fn new(block: Block, start: Cycle) -> Self {
+        Self { block, start, slots: 0, at_barrier: 0, parked: 0, barrier_counted: 0 }
     }
 }
 
@@ -88,6 +91,8 @@ pub struct Sm {
     pub adu: Unit,
     pub fp64: Unit,
     pub recorder: Option<Box<Recorder>>,
+    pub tracer: Option<Box<Tracer>>,
+    pub stays: Stays,
     /// Counts blocks, where a scheduler's counts warps.
     pub resident: Residency,
     /// Blocks that it has been given so far.
@@ -98,7 +103,7 @@ pub struct Sm {
     /// When the dispatcher serves its last request, and when a block next arrives or is asked for.
     served_at: Cycle,
     next_move: Cycle,
-    occupied: Slots,
+    pub occupied: Slots,
     next_scheduler: usize,
     /// Nothing happens here before this cycle.
     pub idle_until: Cycle,
@@ -129,6 +134,8 @@ impl Sm {
             adu: Unit::default(),
             fp64: Unit::default(),
             recorder: None,
+            tracer: None,
+            stays: Stays::default(),
             resident: Residency::default(),
             given: 0,
             arrivals: VecDeque::new(),
@@ -147,6 +154,7 @@ impl Sm {
         self.wheel.start_quantum(end);
         let mut now = self.idle_until;
         while now < end {
+            self.trace_until(now, context.model, context.kernel);
             if self.next_move <= now {
                 self.move_blocks(now, context);
             }
@@ -160,6 +168,7 @@ impl Sm {
                 self.retire(woken & self.leaving, now, context);
             }
             self.admit(woken & self.occupied, now, context);
+            self.trace_until(now + 1, context.model, context.kernel);
             let mut next = Cycle::MAX;
             for index in 0..self.schedulers.len() {
                 let scheduler = &mut self.schedulers[index];
@@ -213,7 +222,7 @@ impl Sm {
     }
 
     fn start_block(&mut self, number: u64, now: Cycle, context: &mut Context) {
-        let resident = Resident::new(Block::new(context.kernel, number));
+        let resident = Resident::new(Block::new(context.kernel, number), now);
         let place = self.blocks.iter().position(|other| other.slots == 0).unwrap_or(self.blocks.len());
         self.blocks.splice(place..self.blocks.len().min(place + 1), [resident]);
         let warps = context.kernel.warps_per_block();
@@ -262,7 +271,18 @@ impl Sm {
         (self.leaving, self.occupied) = (self.leaving & !slots, self.occupied & !slots);
         for index in each_bit(slots) {
             self.count_resident(index, now, -1);
-            self.blocks[self.slots[index].block].slots &= !(1 << index);
+            let place = self.slots[index].block;
+            let Resident { block, start, slots, .. } = &mut self.blocks[place];
+            *slots &= !(1 << index);
+            if *slots == 0 {
+                self.stays.add(Stay {
+                    place: place as u32,
+                    first_block: block.number,
+                    blocks: 1,
+                    start: *start,
+                    end: now,
+                });
+            }
         }
         let before = self.seniority.len();
         self.seniority.retain_mut(|block| {

@@ -1,11 +1,11 @@
 //! The counts of timed SMs, and how they become the counters of a launch.
 
 use enum_map::EnumMap;
-use warpscope_model::{Counters, InstructionCounters, MemoryCounters, Pipe, SchedulerCounters, WarpState};
+use warpscope_model::{Counters, Gate, InstructionCounters, MemoryCounters, Pipe, SchedulerCounters, WarpState};
 
 use super::cache::SECTOR_BYTES;
 use super::memory::l2_packet_cycles;
-use super::model::{Gate, Model, Route};
+use super::model::{Model, Route};
 use super::server::TICKS;
 
 #[derive(Clone, Debug, Default)]

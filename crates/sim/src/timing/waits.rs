@@ -1,12 +1,10 @@
 //! Why a warp cannot issue yet, and until when. All that it waits for by itself is known when it last issued.
 
-use enum_map::EnumMap;
 use warpscope_isa::Control;
-use warpscope_model::WarpState;
+use warpscope_model::{Gate, WarpState};
 
-use super::model::Gate;
 use super::sm::{Context, Sm};
-use super::{Cycle, Slots};
+use super::{Cycle, Slots, Tally};
 use crate::execute::each_bit;
 
 /// A scoreboard: busy until its latest producer is done.
@@ -17,37 +15,47 @@ pub struct Scoreboard {
     pub state: WarpState,
 }
 
-/// What the last instruction holds a warp for: each is the cycle in which that ends.
+impl Default for Scoreboard {
+    fn default() -> Self {
+        Self { until: 0, producer: 0, state: WarpState::ShortScoreboard }
+    }
+}
+
+/// All that holds a warp before its next instruction: each is the cycle in which that ends.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Hold {
+    pub barrier: Cycle,
     pub stall: Cycle,
     pub fence: Cycle,
     pub branch: Cycle,
     pub fetched: Cycle,
+    pub scoreboard: Scoreboard,
+    pub constant: Cycle,
+    pub drain: Cycle,
 }
 
-/// The states of one warp, one after the other.
-struct Waits<'a> {
-    reached: Cycle,
-    states: &'a mut EnumMap<WarpState, u64>,
-}
-
-impl Waits<'_> {
-    /// Returns the cycles that this adds.
+impl Hold {
+    /// The states that it puts the warp in, each with its end. Where waits overlap, the one named first counts.
     #[inline(always)]
-    fn add(&mut self, state: WarpState, until: Cycle) -> u64 {
-        let cycles = until.saturating_sub(self.reached);
-        if cycles > 0 {
-            self.states[state] += cycles;
-            self.reached = until;
-        }
-        cycles
+    pub fn stages(&self) -> [(WarpState, Cycle); 8] {
+        [
+            (WarpState::Barrier, self.barrier),
+            (WarpState::Wait, self.stall),
+            (WarpState::Membar, self.fence),
+            (WarpState::BranchResolving, self.branch),
+            (WarpState::NoInstruction, self.fetched),
+            (self.scoreboard.state, self.scoreboard.until),
+            (WarpState::ImcMiss, self.constant),
+            (WarpState::Drain, self.drain),
+        ]
     }
 }
 
 /// What a warp has outstanding.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Pending {
+    /// Its last long wait. Once that is over, a warp that is not ready waits for a stall count.
+    pub held: Hold,
     pub scoreboards: [Scoreboard; Control::SCOREBOARDS + 2],
     /// When word comes back that its stores have reached L2.
     pub stores_landed: Cycle,
@@ -60,14 +68,22 @@ pub struct Pending {
     eligible_before: u64,
 }
 
-impl Default for Pending {
-    fn default() -> Self {
-        let idle = Scoreboard { until: 0, producer: 0, state: WarpState::ShortScoreboard };
-        Self { scoreboards: [idle; _], stores_landed: 0, barrier: 0, counted: 0, gate: Gate::Open, eligible_before: 0 }
-    }
-}
-
 impl Pending {
+    /// Counts the states of its hold from cycle `from` on, and returns the cycle in which they end.
+    #[inline(always)]
+    pub fn book(&self, mut from: Cycle, at: usize, tally: &mut Tally) -> Cycle {
+        for (state, until) in self.held.stages() {
+            if until > from {
+                tally.instructions[at].states[state] += until - from;
+                if state == self.held.scoreboard.state {
+                    tally.instructions[self.held.scoreboard.producer as usize].caused_stalls += until - from;
+                }
+                from = until;
+            }
+        }
+        from
+    }
+
     #[inline(always)]
     pub fn hold(&mut self, scoreboard: u8, held: Scoreboard) {
         let scoreboard = &mut self.scoreboards[usize::from(scoreboard) % (Control::SCOREBOARDS + 2)];
@@ -107,12 +123,11 @@ impl Sm {
     }
 
     /// Counts the states that a warp goes through from cycle `from` until its next instruction is ready, and puts it
-    /// to sleep until then. Where waits overlap, the one named first here counts.
-    pub fn await_long(&mut self, index: usize, from: Cycle, hold: Hold, context: &mut Context) {
+    /// to sleep until then.
+    pub fn await_long(&mut self, index: usize, from: Cycle, mut hold: Hold, context: &mut Context) {
         let (slot, costs) = (&mut self.slots[index], &context.model.costs);
         let at = slot.warp.at();
         let timed = &context.model.instructions[at];
-        let mut waits = Waits { reached: from, states: &mut context.tally.instructions[at].states };
         if slot.pending.barrier > 0 && !timed.overtakes_barrier {
             if slot.pending.barrier == Cycle::MAX {
                 slot.pending.counted = hold.stall;
@@ -120,27 +135,21 @@ impl Sm {
                 self.seated &= !(1 << index);
                 return;
             }
-            waits.add(WarpState::Barrier, std::mem::take(&mut slot.pending.barrier));
+            hold.barrier = std::mem::take(&mut slot.pending.barrier);
         }
-        waits.add(WarpState::Wait, hold.stall);
-        waits.add(WarpState::Membar, hold.fence);
-        waits.add(WarpState::BranchResolving, hold.branch);
-        let line = self.fetch.instructions(timed.line, waits.reached, costs.fetch);
-        waits.add(WarpState::NoInstruction, hold.fetched.max(line));
-        let awaited = slot
-            .pending
-            .latest(timed.wait_mask)
-            .map(|scoreboard| (*scoreboard, waits.add(scoreboard.state, scoreboard.until)));
+        let fetches = from.max(hold.barrier).max(hold.stall).max(hold.fence).max(hold.branch);
+        hold.fetched = hold.fetched.max(self.fetch.instructions(timed.line, fetches, costs.fetch));
+        hold.scoreboard = slot.pending.latest(timed.wait_mask).copied().unwrap_or_default();
+        let decoded = fetches.max(hold.fetched);
         if let Some(line) = timed.constant_line {
-            waits.add(WarpState::ImcMiss, self.fetch.constant_operand(line, waits.reached, costs.constant_miss(timed)));
+            hold.constant =
+                self.fetch.constant_operand(line, decoded.max(hold.scoreboard.until), costs.constant_miss(timed));
         }
-        let ready = waits.reached;
-        if let Some((scoreboard, cycles @ 1..)) = awaited {
-            context.tally.instructions[scoreboard.producer as usize].caused_stalls += cycles;
-            if scoreboard.state == WarpState::LongScoreboard {
-                self.seated &= !(1 << index);
-            }
+        if hold.scoreboard.until > decoded && hold.scoreboard.state == WarpState::LongScoreboard {
+            self.seated &= !(1 << index);
         }
+        slot.pending.held = hold;
+        let ready = slot.pending.book(from, at, context.tally);
         self.sleep_until_ready(index, timed.gate, ready, ready == hold.stall);
     }
 
