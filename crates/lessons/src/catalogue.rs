@@ -26,6 +26,30 @@ macro_rules! lessons {
 lessons! {
     "Warps and schedulers" {
         "one-warp": "One warp",
+        "more-warps": "Hiding latency with warps",
+        "independent-instructions": "Hiding latency within a thread",
+        "loads-in-flight": "Loads in flight",
+        "occupancy-limits": "What limits occupancy",
+        "enough-occupancy": "When occupancy does not help",
+    }
+    "Five puzzles" {
+        "active-cycles": "Active and elapsed cycles",
+        "add-loop": "The add loop",
+        "dual-issue": "Two instructions in a cycle",
+        "none-eligible": "Many warps, none eligible",
+        "one-scheduler": "Eligible but not issued",
+    }
+    "Memory and control flow" {
+        "coalescing": "Coalescing",
+        "bank-conflicts": "Bank conflicts",
+        "divergence": "Divergence",
+        "barriers": "Barriers",
+        "tail": "Waves and the tail",
+    }
+    "Step by step" {
+        "reduction": "A reduction",
+        "matmul": "A matrix product",
+        "real-report": "Reading a real report",
     }
 }
 

@@ -34,17 +34,17 @@ impl Grade {
         let (name, detail) = ("A readable hand-in".to_owned(), format!("{}.", error.message));
         Self::new(task, vec![Check { kind: CheckKind::Rules, passed: false, name, detail }])
     }
-}
 
-impl Row {
-    /// The first check that fails, or nothing.
-    pub fn problem(&self) -> String {
-        self.grade.first_failure().map(Check::to_string).unwrap_or_default()
+    /// A line for each check.
+    pub fn text(&self) -> String {
+        self.checks
+            .iter()
+            .map(|check| format!("  {}  {check}\n", if check.passed { "ok    " } else { "FAILED" }))
+            .collect()
     }
 
     /// Gradescope's `results.json`. What a hidden input showed is kept for the staff.
     pub fn gradescope(&self) -> String {
-        let grade = &self.grade;
         let test = |check: &Check| {
             json!({
                 "name": check.name, "output": check.detail, "name_format": "text", "output_format": "text",
@@ -52,17 +52,24 @@ impl Row {
                 "visibility": if check.kind == CheckKind::Hidden { "hidden" } else { "visible" },
             })
         };
-        let is_secret = grade.checks.iter().any(|check| !check.passed && check.kind == CheckKind::Hidden);
+        let is_secret = self.checks.iter().any(|check| !check.passed && check.kind == CheckKind::Hidden);
         let secret = if is_secret { " The kernel fails on an input that you do not see." } else { "" };
-        let cycles = grade.cycles.filter(|_| grade.passed());
+        let cycles = self.cycles.filter(|_| self.passed());
         let results = json!({
-            "score": grade.score,
-            "output": format!("Graded on the exact run of Warpscope {}.{secret}", grade.model_version),
+            "score": self.score,
+            "output": format!("Graded on the exact run of Warpscope {}.{secret}", self.model_version),
             "output_format": "text",
-            "tests": grade.checks.iter().map(test).collect::<Value>(),
+            "tests": self.checks.iter().map(test).collect::<Value>(),
             "leaderboard": cycles.iter().map(|it| json!({"name": "Cycles", "value": it, "order": "asc"})).collect::<Value>(),
         });
         format!("{results:#}\n")
+    }
+}
+
+impl Row {
+    /// The first check that fails, or nothing.
+    pub fn problem(&self) -> String {
+        self.grade.first_failure().map(Check::to_string).unwrap_or_default()
     }
 }
 

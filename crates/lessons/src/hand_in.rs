@@ -36,11 +36,14 @@ impl HandIn {
     /// which takes the place of the lesson's.
     pub fn read(text: &str, lesson: &Lesson) -> Result<Self, Diagnostic> {
         let is_setting = |line: &str| {
-            let key = line.trim_start_matches('\u{feff}').split_once('=').map(|(key, _)| key.trim_end());
-            matches!(key, Some("version" | "source"))
+            line.split_once('=')
+                .is_some_and(|(key, value)| key.trim() == "source" && value.trim().starts_with(['"', '\'']))
         };
         let link = text.split(|c: char| c.is_whitespace() || "\"'<>".contains(c)).find(|word| word.contains("#v="));
-        let hand_in = if text.lines().any(is_setting) {
+        if Lesson::is_lesson(text) {
+            return Err(Diagnostic::error("this is the lesson itself, and not an answer to it"));
+        }
+        Ok(if text.lines().any(is_setting) {
             let ScenarioFile { student, title, scenario, .. } = ScenarioFile::parse(text)?;
             Self { student, title, scenario }
         } else if let Some(link) = link.filter(|_| !text.contains("__global__ ")) {
@@ -55,7 +58,6 @@ impl HandIn {
         } else {
             let scenario = Scenario { source: text.to_owned(), ..lesson.start.clone() };
             Self { student: String::new(), title: String::new(), scenario }
-        };
-        Ok(hand_in)
+        })
     }
 }

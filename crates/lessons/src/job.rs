@@ -84,7 +84,10 @@ impl std::fmt::Display for Check {
 impl Lesson {
     /// The job that finds the figures of its prose.
     pub fn measure(&self) -> Job {
-        let formulas: Vec<_> = self.formulas().into_iter().cloned().collect();
+        let mut formulas: Vec<Formula> = Vec::new();
+        for formula in self.formulas() {
+            formulas.extend((!formulas.contains(formula)).then(|| formula.clone()));
+        }
         let is_named =
             |it: &&Try| formulas.iter().flat_map(Formula::terms).any(|term| term.run.as_ref() == Some(&it.id));
         Job::Measure {

@@ -184,12 +184,15 @@ fn prediction(mut question: Prose) -> Result<Option<Prediction>, Diagnostic> {
     }
 }
 
-/// A code block that holds a whole kernel replaces the source; any other is part of the words.
+/// A code block that holds a whole kernel replaces the source, but for a `main` that it lacks. Any other is part of the
+/// words.
 fn solution(mut words: Prose, start: &Scenario, settings: &Settings) -> Result<Option<Solution>, Diagnostic> {
     let mut scenario = start.clone().with(settings)?;
     let whole = words.iter().rposition(|node| matches!(node, Node::CodeBlock(code) if code.contains("__global__")));
     if let Some(Node::CodeBlock(source)) = whole.map(|at| words.remove(at)) {
-        scenario.source = source;
+        let main = |source: &str| source.find("\nint main(");
+        let kept = main(&start.source).filter(|_| main(&source).is_none()).map_or("", |at| &start.source[at..]);
+        scenario.source = source + kept;
     }
     if scenario == *start && !words.is_empty() {
         return Err(Diagnostic::error("the solution changes nothing")

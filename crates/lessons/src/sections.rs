@@ -57,7 +57,7 @@ impl Layout {
                     }
                     sections.push((section, at.end..body.end));
                 }
-                Event::Text(line) if is_open && looks_like_solution(&line, &text[..at.start]) => {
+                Event::Text(_) | Event::Html(_) if is_open && looks_like_solution(&text, at.clone()) => {
                     let help = "Write `## Solution` on a line of its own, outside any code block.";
                     return Err(refuse("this looks like the start of the solution, but students would see it", help));
                 }
@@ -89,14 +89,24 @@ impl Section {
     }
 }
 
-/// A line that says only "Solution", be it bold, a lesser heading, or swallowed by a code block that was not closed.
-fn looks_like_solution(text: &str, before: &str) -> bool {
-    let starts_line = !before.rsplit('\n').next().unwrap_or_default().contains(char::is_alphanumeric);
-    let is_heading = |line: &str| {
-        let word = line.trim_matches(|c: char| c.is_whitespace() || "#*_:".contains(c));
-        ["solution", "solutions"].iter().any(|known| known.eq_ignore_ascii_case(word))
-    };
-    starts_line && text.lines().any(is_heading)
+/// Whether these bytes touch a line that is meant as the solution's heading, be it bold, a lesser heading, or swallowed
+/// by a code block that was not closed.
+fn looks_like_solution(text: &str, at: Range<usize>) -> bool {
+    /// No heading is longer, and a long line is then not read again for each of its pieces.
+    const REACH: usize = 48;
+    let before = text[..at.start].chars().rev().take(REACH).take_while(|&c| c != '\n');
+    let last = text[..at.end].trim_end_matches('\n').len().max(at.start);
+    let after = text[last..].chars().take(REACH).take_while(|&c| c != '\n');
+    let (start, end) =
+        (at.start - before.map(char::len_utf8).sum::<usize>(), last + after.map(char::len_utf8).sum::<usize>());
+    text[start..end].lines().any(|line| {
+        let line = line.trim().to_lowercase();
+        let words: Vec<_> =
+            line.split(|c: char| c.is_whitespace() || "#*_:".contains(c)).filter(|it| !it.is_empty()).collect();
+        let is_heading = line.starts_with("##") || line.ends_with("**") || line.ends_with("## solution");
+        let most = if is_heading { usize::MAX } else { 1 };
+        words.len() <= most && words.last().is_some_and(|word| ["solution", "solutions", "answer"].contains(word))
+    })
 }
 
 pub fn has_header(file: &str) -> bool {
