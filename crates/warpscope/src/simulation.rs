@@ -71,6 +71,11 @@ impl Simulation {
         Ok(report)
     }
 
+    /// Up to `count` scalars of a buffer, from the `first` on. They are right only if every block ran.
+    pub fn contents(&self, name: &str, first: u64, count: u32) -> Result<Vec<f64>, Failure> {
+        self.run.contents(name, first, count).map_err(|error| self.fail(error))
+    }
+
     /// Replays part of the finished run, for a closer look than the report's overview gives.
     pub fn zoom(&self, window: Window) -> Replay {
         self.run.replay(window)
