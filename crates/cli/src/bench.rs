@@ -11,7 +11,7 @@ use warpscope::format::table;
 use warpscope::{Failure, Progress, Scenario, Simulation};
 
 use crate::error::Error;
-use crate::input::Input;
+use crate::input::{Input, Opened};
 use crate::output::{Format, ProgressLine, Text};
 
 /// An exact run is timed for at most this many warp instructions.
@@ -45,7 +45,7 @@ impl Bench {
         };
         let mut timings = Vec::new();
         let mut progress = ProgressLine::new();
-        for (scenario, source) in &scenarios {
+        for Opened { scenario, source, .. } in &scenarios {
             progress.show(timings.len() as f64 / scenarios.len() as f64);
             timings.push(
                 self.time(scenario, source).map_err(|failure| Error::Fault(failure.diagnostics, source.clone()))?,

@@ -1,27 +1,36 @@
 //! The scenario that a file and its flags describe.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
 use clap::Args;
 use warpscope::examples::Example;
+use warpscope::lessons::Lesson;
 use warpscope::{
     Assignment, Diagnostic, Failure, Link, Scenario, ScenarioFile, Setup, Severity, examples, unused_settings,
 };
 
 use crate::error::Error;
+use crate::files::{is_link, read_text};
+use crate::lessons;
 use crate::output::Text;
 
-const MAX_FILE_BYTES: u64 = 64 << 20;
+/// A scenario, its source as diagnostics should name it, and the lesson that it came with.
+pub struct Opened {
+    pub scenario: Scenario,
+    pub source: Text,
+    pub lesson: Option<Lesson>,
+}
 
 #[derive(Args)]
 pub struct Input {
-    /// CUDA C, a SASS listing, a scenario (.toml), a link, or - for standard input
+    /// CUDA C, a SASS listing, a scenario (.toml), a lesson (.md), a link, or - for standard input
     file: Option<String>,
     /// A built-in example, in place of a file
     #[arg(long, value_name = "ID", conflicts_with = "file")]
     example: Option<String>,
+    /// A built-in lesson, in place of a file
+    #[arg(long, value_name = "ID", conflicts_with_all = ["file", "example"])]
+    lesson: Option<String>,
     #[command(flatten)]
     card: CardFlags,
     #[command(flatten)]
@@ -99,35 +108,37 @@ fn set_all<const N: usize>(scenario: &mut Scenario, flags: [(&str, &[String]); N
 
 impl Input {
     pub fn names_a_scenario(&self) -> bool {
-        self.file.is_some() || self.example.is_some()
+        self.file.is_some() || self.example.is_some() || self.lesson.is_some()
     }
 
-    /// The file's scenario under the flags, and its source as diagnostics should name it.
-    pub fn read(&self) -> Result<(Scenario, Text), Error> {
+    /// The file's scenario under the flags.
+    pub fn read(&self) -> Result<Opened, Error> {
         let flags = self.flags_alone()?;
         flags.card().map_err(Error::BadFlag)?;
         flags.arguments.iter().try_for_each(|text| Assignment::parse(text).map(drop)).map_err(Error::BadFlag)?;
-        match (&self.file, &self.example) {
-            (Some(file), _) => self.under_flags(open(file)?),
-            (_, Some(id)) => self.read_example(&Example::find(id).map_err(Error::BadFlag)?),
+        match (&self.file, &self.example, &self.lesson) {
+            (Some(file), ..) => self.under_flags(open(file)?),
+            (_, Some(id), _) => self.read_example(&Example::find(id).map_err(Error::BadFlag)?),
+            (.., Some(id)) => self.under_flags(Opened::lesson(lessons::open(id)?)),
             _ => Err(Error::BadFlag(
                 Diagnostic::error("there is nothing to run").with_help("Name a file, or try `--example saxpy`."),
             )),
         }
     }
 
-    pub fn read_example(&self, example: &Example) -> Result<(Scenario, Text), Error> {
-        self.under_flags((example.file().scenario, example.id.to_owned()))
+    pub fn read_example(&self, example: &Example) -> Result<Opened, Error> {
+        self.under_flags(Opened::new(example.file().scenario, example.id))
     }
 
     pub fn flags_alone(&self) -> Result<Scenario, Error> {
-        Ok(self.under_flags(Default::default())?.0)
+        let mut scenario = Scenario::default();
+        self.apply(&mut scenario)?;
+        Ok(scenario)
     }
 
-    fn under_flags(&self, (mut scenario, name): (Scenario, String)) -> Result<(Scenario, Text), Error> {
-        self.apply(&mut scenario)?;
-        let text = Text { name, text: scenario.source.clone() };
-        Ok((scenario, text))
+    fn under_flags(&self, mut opened: Opened) -> Result<Opened, Error> {
+        self.apply(&mut opened.scenario)?;
+        Ok(opened)
     }
 
     fn apply(&self, scenario: &mut Scenario) -> Result<(), Error> {
@@ -158,26 +169,33 @@ pub fn check_names(typed: &Scenario, setup: &Setup) -> Result<(), Failure> {
     first.map_or(Ok(()), |unused| Err(Diagnostic { severity: Severity::Error, ..unused }.into()))
 }
 
-fn open(name: &str) -> Result<(Scenario, String), Error> {
-    let path = Path::new(name);
-    if name.contains('#') && !path.exists() {
-        return Ok((examples::open(&Link::parse(name)?)?, "source".to_owned()));
+impl Opened {
+    fn new(scenario: Scenario, name: &str) -> Self {
+        Self { source: Text { name: name.to_owned(), text: scenario.source.clone() }, scenario, lesson: None }
     }
-    let text = read_text(name).map_err(|error| Diagnostic::error(format!("cannot read `{name}`: {error}")))?;
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-        return Ok((Scenario::new(text), if name == "-" { "source" } else { name }.to_owned()));
-    }
-    match ScenarioFile::parse(&text) {
-        Ok(file) => Ok((file.scenario, format!("source of {name}"))),
-        Err(error) => Err(Error::Fault(vec![error], Text { name: name.to_owned(), text })),
+
+    fn lesson((lesson, file): (Lesson, Text)) -> Self {
+        Self { scenario: lesson.start.clone(), source: lessons::kernel(&lesson, &file), lesson: Some(lesson) }
     }
 }
 
-fn read_text(name: &str) -> io::Result<String> {
-    let file: Box<dyn Read> = if name == "-" { Box::new(io::stdin()) } else { Box::new(File::open(name)?) };
-    let mut bytes = Vec::new();
-    if file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
-        return Err(io::Error::other(format!("it is larger than {} MB", MAX_FILE_BYTES >> 20)));
+fn open(name: &str) -> Result<Opened, Error> {
+    if is_link(name) {
+        let link = Link::parse(name)?;
+        return Ok(match warpscope::lessons::open(&link)? {
+            Some((lesson, scenario)) => Opened { lesson: Some(lesson), ..Opened::new(scenario, "source") },
+            None => Opened::new(examples::open(&link)?, "source"),
+        });
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    let file = Text { name: if name == "-" { "source" } else { name }.to_owned(), text: read_text(name)? };
+    if Lesson::is_lesson(&file.text) {
+        return lessons::parse(file).map(Opened::lesson);
+    }
+    if !Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+        return Ok(Opened::new(Scenario::new(file.text), &file.name));
+    }
+    match ScenarioFile::parse(&file.text) {
+        Ok(parsed) => Ok(Opened::new(parsed.scenario, &format!("source of {name}"))),
+        Err(error) => Err(Error::Fault(vec![error], file)),
+    }
 }

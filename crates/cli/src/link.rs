@@ -2,7 +2,7 @@ use clap::Args;
 use warpscope::{Diagnostic, FRAME_HEIGHT, Link, SAFE_LINK_LENGTH};
 
 use crate::error::Error;
-use crate::input::Input;
+use crate::input::{Input, Opened};
 use crate::output::print;
 
 #[derive(Args)]
@@ -19,8 +19,12 @@ pub struct MakeLink {
 
 impl MakeLink {
     pub fn execute(self) -> Result<(), Error> {
-        let (scenario, source) = self.input.read()?;
-        let link = Link::new(&scenario);
+        let Opened { scenario, source, lesson } = self.input.read()?;
+        let link = match lesson {
+            Some(lesson) if lesson.start == scenario => lesson.link(),
+            Some(lesson) => Link { settings: Link::new(&scenario).settings, ..lesson.link() },
+            None => Link::new(&scenario),
+        };
         let url = link.url(&self.base);
         if url.len() > SAFE_LINK_LENGTH {
             let cause =

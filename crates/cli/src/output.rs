@@ -1,12 +1,14 @@
 //! Results go to standard output; diagnostics and progress go to standard error.
 
 use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 use codespan_reporting::diagnostic::{self as shown, Label};
 use codespan_reporting::files::SimpleFile;
 use codespan_reporting::term;
+use rayon::prelude::*;
 use serde_json::Value;
 use warpscope::{Diagnostic, Severity};
 
@@ -69,6 +71,25 @@ impl Text {
             let text = term::emit_into_string(&term::Config::default(), &file, &shown);
             eprintln!("{}", inert(text.as_deref().unwrap_or(&diagnostic.message)).trim_end());
         }
+    }
+}
+
+/// Maps in order, with progress on the terminal.
+pub fn on_all_cores<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
+    /// As much as the main thread has, which the compiler's limits on nesting are set for.
+    const STACK_BYTES: usize = 8 << 20;
+    let progress = Mutex::new((ProgressLine::new(), 0.0));
+    let each = |item| {
+        let result = work(item);
+        if let Ok((line, done)) = progress.lock().as_deref_mut() {
+            *done += 1.0;
+            line.show(*done / items.len() as f64);
+        }
+        result
+    };
+    match rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build() {
+        Ok(pool) => pool.install(|| items.par_iter().with_max_len(1).map(each).collect()),
+        Err(_) => items.iter().map(each).collect(),
     }
 }
 

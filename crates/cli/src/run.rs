@@ -1,8 +1,11 @@
+use clap::builder::PossibleValuesParser;
 use clap::{Args, ValueEnum};
 use warpscope::{Failure, Progress, Report, Scenario, Simulation, format};
+use warpscope_charts::{NAMES, named};
 
+use crate::chart::ThemeFlag;
 use crate::error::Error;
-use crate::input::{Input, check_names};
+use crate::input::{Input, Opened, check_names};
 use crate::output::{ProgressLine, print};
 
 /// Warp instructions between two updates of the progress line.
@@ -12,6 +15,11 @@ const SLICE: u64 = 1 << 19;
 pub struct Run {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Print one of the page's charts as SVG, in place of the report
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(NAMES), conflicts_with = "format")]
+    chart: Option<String>,
+    #[command(flatten)]
+    theme: ThemeFlag,
     #[command(flatten)]
     input: Input,
 }
@@ -31,7 +39,7 @@ enum Format {
 
 impl Run {
     pub fn execute(self) -> Result<(), Error> {
-        let (scenario, source) = self.input.read()?;
+        let Opened { scenario, source, .. } = self.input.read()?;
         let report = match self.simulate(&scenario, &self.input.flags_alone()?) {
             Ok(report) => report,
             Err(failure) => {
@@ -42,6 +50,9 @@ impl Run {
             }
         };
         source.explain(&report.diagnostics);
+        if let Some(name) = &self.chart {
+            return print(&named(name, &report, &scenario.card()?, self.theme.theme()).unwrap_or_default());
+        }
         print(&match self.format {
             Format::Text => format::text(&report),
             Format::Json => format::json(&report),

@@ -1,15 +1,15 @@
 use clap::{Args, ValueEnum};
-use rayon::prelude::*;
 use serde_json::{Map, Value};
 use warpscope::format::csv_line;
-use warpscope::{Axis, Diagnostic, Failure, Report, Scenario, Simulation};
+use warpscope::{Axis, Diagnostic, Failure, Measured, Metric, Point, Scenario, Setup, Simulation, points};
+use warpscope_charts::{SweepChart, slide};
 
+use crate::chart::ThemeFlag;
 use crate::error::Error;
-use crate::input::{Input, check_names};
-use crate::output::{ProgressLine, print};
+use crate::input::{Input, Opened, check_names};
+use crate::output::{on_all_cores, print};
 
 const MAX_POINTS: usize = 10_000;
-const WORK: &str = "smsp__sass_data_bytes_mem_global_op_st.sum";
 const USUAL_METRICS: [&str; 4] = [
     "gpu__time_duration.sum",
     "smsp__warps_active.avg.per_cycle_active",
@@ -21,14 +21,17 @@ const USUAL_METRICS: [&str; 4] = [
 pub struct Sweep {
     /// A flag and its values: block=64,128,16x16, gpu=t4,h100, define:TILE=8,16, arg:n=1024,4096 or set:sms=1,2
     ///
+    /// warps=1,2,4,8 limits the warps that a scheduler may hold, and leaves the work as it is.
     /// Give it more than once to run every combination.
     #[arg(long, value_name = "SETTING=VALUES", required = true)]
     vary: Vec<String>,
-    /// A metric by its name in Nsight Compute or nvprof [default: duration, and active, eligible and issued warps]
+    /// A metric by its name in Nsight Compute or nvprof, or a short one such as cycles [default: duration, and active, eligible and issued warps]
     #[arg(long, value_name = "NAME", default_values = USUAL_METRICS, hide_default_value = true)]
     metric: Vec<String>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    theme: ThemeFlag,
     #[command(flatten)]
     input: Input,
 }
@@ -38,102 +41,86 @@ enum Format {
     #[default]
     Csv,
     Json,
+    /// The page's chart of the first metric over the first setting, with a curve for each value of the others
+    Svg,
 }
 
-/// The values of the axes, and the scenario that they make.
-type Point = (Vec<String>, Scenario);
-
 /// What is kept of a point's report.
-struct Measured {
-    metrics: Vec<f64>,
-    work: Option<f64>,
+struct Kept {
+    metrics: Vec<Metric>,
+    all: Measured,
+    setup: Setup,
 }
 
 impl Sweep {
     pub fn execute(self) -> Result<(), Error> {
         let axes =
             self.vary.iter().map(|text| Axis::parse(text)).collect::<Result<Vec<_>, _>>().map_err(Error::BadFlag)?;
-        let (scenario, source) = self.input.read()?;
-        let points = points(&axes, scenario).map_err(Error::BadFlag)?;
-        let results = self.measure_all(&points);
-        if let Some(Err(failure)) = results.first().filter(|_| results.iter().all(Result::is_err)) {
-            return Err(Error::Fault(failure.diagnostics.clone(), source));
-        }
-        let work = || results.iter().flatten().filter_map(|measured| measured.work);
-        if work().fold(0.0, f64::max) > 1.05 * work().fold(f64::MAX, f64::min) {
+        let Opened { scenario, source, .. } = self.input.read()?;
+        let points = points(&axes, &scenario, MAX_POINTS).map_err(Error::BadFlag)?;
+        let results = on_all_cores(&points, |point| self.measure(&point.scenario));
+        let Some(first) = results.iter().flatten().next() else {
+            let failure = results.into_iter().find_map(Result::err).unwrap_or_default();
+            return Err(Error::Fault(failure.diagnostics, source));
+        };
+        if Measured::differ_in_work(results.iter().flatten().map(|kept| &kept.all)) {
             let help = "If they were meant to do the same work, give `--threads` in place of `--grid`.";
-            source.explain(&[Diagnostic::warning("these runs write different amounts of data").with_help(help)]);
+            source.explain(&[Diagnostic::warning("these runs do different amounts of work").with_help(help)]);
         }
         let columns: Vec<_> =
             axes.iter().map(|axis| &axis.setting).chain(&self.metric).map(String::as_str).chain(["error"]).collect();
-        let rows = points.iter().zip(&results).map(|((values, _), result)| {
-            let metrics =
-                (0..self.metric.len()).map(|at| result.as_ref().ok().map(|measured| measured.metrics[at]).into());
+        let value = |result: &Result<Kept, _>, at: usize| result.as_ref().ok().map(|kept| kept.metrics[at].value);
+        let rows = points.iter().zip(&results).map(|(Point { values, .. }, result)| {
+            let metrics = (0..self.metric.len()).map(|at| value(result, at).into());
             let error = result.as_ref().err().map(Failure::to_string).into();
             values.iter().map(|value| value.as_str().into()).chain(metrics).chain([error]).collect()
         });
-        print(&self.format.write(&columns, rows))
-    }
-
-    fn measure_all(&self, points: &[Point]) -> Vec<Result<Measured, Failure>> {
-        let (sender, finished) = std::sync::mpsc::channel();
-        std::thread::scope(|scope| {
-            scope.spawn(move || {
-                let mut progress = ProgressLine::new();
-                finished.iter().zip(1..).for_each(|((), done)| progress.show(f64::from(done) / points.len() as f64));
-            });
-            let measure = |sender: &mut std::sync::mpsc::Sender<()>, (_, scenario): &Point| {
-                let measured = self.measure(scenario);
-                sender.send(()).ok();
-                measured
-            };
-            points.par_iter().map_with(sender, measure).collect()
+        print(&match self.format {
+            Format::Csv => csv(&columns, rows),
+            Format::Json => json(&columns, rows),
+            Format::Svg => {
+                let failures =
+                    points.iter().zip(&results).filter_map(|(point, result)| Some((point, result.as_ref().err()?)));
+                let gap =
+                    |(point, failure): (&Point, _)| format!("the chart lacks {}: {failure}", point.values.join(", "));
+                source.explain(&failures.map(gap).map(Diagnostic::warning).collect::<Vec<_>>());
+                let values = results.iter().map(|result| value(result, 0)).collect();
+                let chart = SweepChart { axes: axes.clone(), metric: first.metrics[0].clone(), values };
+                slide(&chart, &caption(&first.setup, &axes), self.theme.theme())
+            }
         })
     }
 
-    fn measure(&self, scenario: &Scenario) -> Result<Measured, Failure> {
+    fn measure(&self, scenario: &Scenario) -> Result<Kept, Failure> {
         let mut simulation = Simulation::start(scenario)?;
         check_names(scenario, simulation.setup())?;
         simulation.finish()?;
         let report = simulation.report();
-        let metrics = self.metric.iter().map(|name| value(&report, name)).collect::<Result<_, _>>()?;
-        Ok(Measured { metrics, work: report.value(WORK) })
-    }
-}
-
-fn value(report: &Report, name: &str) -> Result<f64, Diagnostic> {
-    let unknown =
-        || Diagnostic::error(format!("there is no metric `{name}`")).with_help("`run --format json` lists them.");
-    report.value(name).ok_or_else(unknown)
-}
-
-fn points(axes: &[Axis], base: Scenario) -> Result<Vec<Point>, Diagnostic> {
-    axes.iter().try_fold(vec![(Vec::new(), base)], |points, axis| {
-        if points.len() * axis.values.len() > MAX_POINTS {
-            return Err(Diagnostic::error(format!("a sweep may have at most {MAX_POINTS} points")));
-        }
-        let pairs = points.iter().flat_map(|point| axis.values.iter().map(move |value| (point, value)));
-        pairs
-            .map(|((values, scenario), value)| {
-                Ok(([values, std::slice::from_ref(value)].concat(), axis.apply(scenario.clone(), value)?))
-            })
-            .collect()
-    })
-}
-
-impl Format {
-    fn write(self, columns: &[&str], rows: impl Iterator<Item = Vec<Value>>) -> String {
-        let cell = |value: Value| match value {
-            Value::Null => String::new(),
-            Value::String(text) => text,
-            number => number.to_string(),
+        let metric = |name: &String| {
+            let unknown = Diagnostic::error(format!("there is no metric `{name}`"));
+            report.metric(name).cloned().ok_or(unknown.with_help("`run --format json` lists them."))
         };
-        let object = |row| columns.iter().map(|&column| column.to_owned()).zip(row).collect::<Map<_, _>>();
-        match self {
-            Self::Csv => {
-                [csv_line(columns)].into_iter().chain(rows.map(|row| csv_line(row.into_iter().map(cell)))).collect()
-            }
-            Self::Json => format!("{:#}\n", rows.map(object).collect::<Value>()),
-        }
+        let metrics = self.metric.iter().map(metric).collect::<Result<_, _>>()?;
+        Ok(Kept { metrics, all: Measured::new(&report), setup: report.setup })
     }
+}
+
+fn caption(setup: &Setup, axes: &[Axis]) -> String {
+    let varies_card = axes.iter().any(|axis| axis.setting == "gpu");
+    let card = if varies_card { String::new() } else { format!(" on the {}", setup.gpu.name) };
+    format!("{}{card}. Simulated by Warpscope.", setup.kernel)
+}
+
+fn csv(columns: &[&str], rows: impl Iterator<Item = Vec<Value>>) -> String {
+    let cell = |value: Value| match value {
+        Value::Null => String::new(),
+        Value::String(text) => text,
+        number => number.to_string(),
+    };
+    [csv_line(columns)].into_iter().chain(rows.map(|row| csv_line(row.into_iter().map(cell)))).collect()
+}
+
+fn json(columns: &[&str], rows: impl Iterator<Item = Vec<Value>>) -> String {
+    let object = |row| columns.iter().map(|&column| column.to_owned()).zip(row).collect::<Map<_, _>>();
+    format!("{:#}\n", rows.map(object).collect::<Value>())
 }
