@@ -2,6 +2,7 @@
 
 mod computed;
 mod execute;
+mod inspect;
 mod launch;
 mod limits;
 mod plan;

@@ -2,6 +2,7 @@
 
 use warpscope_model::{Counters, Coverage, WarpState};
 
+use crate::limits::{DEFAULT_WARP_LIMIT, EXACT_WARP_LIMIT};
 use crate::sharing::Others;
 use crate::survey::Survey;
 use crate::timing::{Machine, Model, Schedule, TimedSm};
@@ -24,6 +25,27 @@ pub enum Plan {
     Exact,
 }
 
+impl Plan {
+    pub(crate) fn runs_whole(self, work: f64) -> bool {
+        self == Self::Exact || work <= BUDGET
+    }
+
+    pub(crate) fn warp_limit(self) -> u64 {
+        match self {
+            Self::Default => DEFAULT_WARP_LIMIT,
+            Self::Exact => EXACT_WARP_LIMIT,
+        }
+    }
+
+    /// How many accesses to shared memory are checked for mistakes, in the first block and in the last.
+    pub(crate) fn patience(self) -> u64 {
+        match self {
+            Self::Default => 5_000,
+            Self::Exact => 100_000,
+        }
+    }
+}
+
 /// A schedule, and what it leaves out.
 #[derive(Clone, Debug)]
 pub struct Sampling {
@@ -33,6 +55,7 @@ pub struct Sampling {
     /// Where each SM has more waves than are timed: the counts of dispatched blocks between which the run is steady.
     steady: Option<[u64; 2]>,
     snapshots: Vec<Counters>,
+    blocks_communicate: bool,
 }
 
 impl Sampling {
@@ -41,9 +64,15 @@ impl Sampling {
         let (sms, resident) = (blocks.min(model.card.sms().into()), u64::from(model.occupancy.blocks_per_sm));
         let whole =
             Schedule { sms: vec![TimedSm { weight: 1.0, quota: u64::MAX }; sms as usize], sample: None, others: None };
-        let whole =
-            Self { schedule: whole, expected_work: cost * blocks as f64, blocks, steady: None, snapshots: Vec::new() };
-        if plan == Plan::Exact || whole.expected_work <= BUDGET || survey.waits_for_others {
+        let whole = Self {
+            schedule: whole,
+            expected_work: cost * blocks as f64,
+            blocks,
+            steady: None,
+            snapshots: Vec::new(),
+            blocks_communicate: false,
+        };
+        if plan.runs_whole(whole.expected_work) || survey.waits_for_others {
             return whole;
         }
 
@@ -69,7 +98,13 @@ impl Sampling {
         let others = Others::new(survey, &model.card, count, sms * resident);
         let schedule =
             Schedule { sms: timed_sms, sample: Some(draw(survey, count, blocks).into()), others: Some(others) };
-        Self { schedule, expected_work: cost * count as f64, steady, ..whole }
+        Self {
+            schedule,
+            expected_work: cost * count as f64,
+            steady,
+            blocks_communicate: survey.blocks_communicate(),
+            ..whole
+        }
     }
 
     /// Keeps the counters at both ends of the steady stretch.
@@ -88,7 +123,7 @@ impl Sampling {
             timed_sms: self.schedule.sms.len() as u32,
             overview_blocks: if self.steady.is_some() { self.blocks.div_ceil(sms.into()) } else { given },
             overview_timed_blocks: given,
-            blocks_communicate: false,
+            blocks_communicate: self.blocks_communicate,
         }
     }
 

@@ -6,7 +6,6 @@ use warpscope_gpu::Cache;
 use warpscope_model::{AccessSample, BufferSummary, Diagnostic, Outcome, SmBlocks, Window};
 
 use crate::execute::Executor;
-use crate::limits::{DEFAULT_WARP_LIMIT, EXACT_WARP_LIMIT};
 use crate::plan::Sampling;
 use crate::replay::{Checkpoints, Replay};
 use crate::survey::Survey;
@@ -25,11 +24,17 @@ pub enum Progress {
 
 #[derive(Clone, Debug)]
 pub struct Run {
+    setting: Setting,
+    stage: Stage,
+}
+
+/// What every pass over the launch starts from.
+#[derive(Clone, Debug)]
+struct Setting {
     model: Arc<Model>,
     plan: Plan,
     /// Memory as the host leaves it.
     executor: Executor,
-    stage: Stage,
 }
 
 #[derive(Clone, Debug)]
@@ -48,6 +53,7 @@ struct Timing {
     warmed_by: Option<Box<Machine>>,
     /// What the surveyed blocks printed; the first block is among them.
     printed: String,
+    warnings: Vec<Diagnostic>,
 }
 
 const WHOLE_RUN: Window = Window { sm: 0, start: 0, end: u64::MAX };
@@ -58,8 +64,9 @@ impl Run {
         launch.check()?;
         let executor =
             Executor::new(&launch.program, launch.grid, launch.block, launch.shared_bytes, &launch.arguments)?;
-        let survey = Survey::new(executor.clone(), warp_limit(plan), plan == Plan::Exact);
-        Ok(Self { model: Arc::new(Model::new(&launch)), plan, executor, stage: Stage::Surveying(Box::new(survey)) })
+        let survey = Survey::new(executor.clone(), plan);
+        let setting = Setting { model: Arc::new(Model::new(&launch)), plan, executor };
+        Ok(Self { setting, stage: Stage::Surveying(Box::new(survey)) })
     }
 
     /// Executes about `work` more warp instructions. How a run is sliced changes no result.
@@ -72,37 +79,15 @@ impl Run {
                     let complete = survey.step().map_err(|error| *error)?;
                     let done = survey.work - before;
                     if complete {
-                        let (sampling, printed) =
-                            (Sampling::new(self.plan, survey, &self.model), survey.executor.printed.clone());
-                        let warming = self.model.card.cache() == Cache::Warm && sampling.schedule.sample.is_none();
-                        let machine = self.machine(&sampling, None);
-                        let checkpoints = Checkpoints::new(self.plan);
-                        self.stage = Stage::Timing(Box::new(Timing {
-                            machine,
-                            sampling,
-                            checkpoints,
-                            warming,
-                            warmed_by: None,
-                            printed,
-                        }));
+                        self.stage = Stage::Timing(Box::new(self.setting.timing(survey)));
                     }
                     done
                 }
-                Stage::Timing(timing) if !timing.machine.is_finished() => {
-                    let before = timing.machine.work;
-                    timing.sampling.observe(&timing.machine);
-                    if !timing.warming {
-                        timing.checkpoints.consider(&timing.machine);
-                    }
-                    timing.machine.run_turn().map_err(|error| *error)?;
-                    timing.machine.work - before
-                }
+                Stage::Timing(timing) if !timing.machine.is_finished() => timing.run_turn()?,
                 Stage::Timing(timing) if timing.warming => {
-                    let mut timing = timing.clone();
-                    let second = self.machine(&timing.sampling, Some(&timing.machine));
-                    (timing.warming, timing.warmed_by) =
-                        (false, Some(Box::new(std::mem::replace(&mut timing.machine, second))));
-                    self.stage = Stage::Timing(timing);
+                    let second = self.setting.machine(&timing.sampling, Some(&timing.machine));
+                    timing.warmed_by = Some(Box::new(std::mem::replace(&mut timing.machine, second)));
+                    timing.warming = false;
                     0
                 }
                 Stage::Timing(_) => return Ok(Progress::Done),
@@ -115,14 +100,6 @@ impl Run {
         }))
     }
 
-    fn machine(&self, sampling: &Sampling, warmed_by: Option<&Machine>) -> Machine {
-        let mut machine =
-            Machine::new(self.model.clone(), self.executor.clone(), sampling.schedule.clone(), warp_limit(self.plan));
-        warmed_by.into_iter().for_each(|earlier| machine.inherit_cache(earlier));
-        machine.record(WHOLE_RUN);
-        machine
-    }
-
     fn finished(&self) -> &Timing {
         match &self.stage {
             Stage::Timing(timing) if timing.machine.is_finished() && !timing.warming => timing,
@@ -133,7 +110,7 @@ impl Run {
     /// # Panics
     /// Like the methods below, unless [`Run::advance`] has returned [`Progress::Done`].
     pub fn outcome(&self) -> Outcome {
-        let (Timing { machine, sampling, printed, .. }, card) = (self.finished(), &self.model.card);
+        let (Timing { machine, sampling, printed, warnings, .. }, card) = (self.finished(), &self.setting.model.card);
         let (mut counters, coverage) = (sampling.extrapolate(machine), sampling.coverage(machine, card.sms()));
         counters.launch_cycles = card.cycles_from_ns(card.launch_ns()).round();
         counters.elapsed_cycles += counters.launch_cycles;
@@ -142,7 +119,7 @@ impl Run {
             coverage,
             overview: machine.series().expect(NOT_DONE),
             printed: if coverage.is_whole() { &machine.executor.printed } else { printed }.clone(),
-            warnings: Vec::new(),
+            warnings: warnings.clone(),
         }
     }
 
@@ -163,7 +140,7 @@ impl Run {
 
     /// Where the lanes go when a warp executes this instruction.
     pub fn access(&self, instruction: u32) -> Option<AccessSample> {
-        sample::access(self.executor.clone(), instruction as usize)
+        sample::access(self.setting.executor.clone(), instruction as usize)
     }
 
     /// Starts to replay a window for its series.
@@ -171,7 +148,10 @@ impl Run {
         let timing = self.finished();
         let window = timing.machine.clamp(window);
         let start = timing.checkpoints.before(window).cloned();
-        Replay::new(start.unwrap_or_else(|| self.machine(&timing.sampling, timing.warmed_by.as_deref())), window)
+        Replay::new(
+            start.unwrap_or_else(|| self.setting.machine(&timing.sampling, timing.warmed_by.as_deref())),
+            window,
+        )
     }
 
     /// Starts to replay a window for its timeline and its snapshot as well.
@@ -180,14 +160,41 @@ impl Run {
     }
 }
 
-fn warp_limit(plan: Plan) -> u64 {
-    match plan {
-        Plan::Default => DEFAULT_WARP_LIMIT,
-        Plan::Exact => EXACT_WARP_LIMIT,
+impl Setting {
+    fn timing(&self, survey: &Survey) -> Timing {
+        let sampling = Sampling::new(self.plan, survey, &self.model);
+        Timing {
+            machine: self.machine(&sampling, None),
+            checkpoints: Checkpoints::new(self.plan),
+            warming: self.model.card.cache() == Cache::Warm && sampling.schedule.sample.is_none(),
+            warmed_by: None,
+            printed: survey.executor.printed.clone(),
+            warnings: survey.inspector.findings.diagnostics(),
+            sampling,
+        }
+    }
+
+    fn machine(&self, sampling: &Sampling, warmed_by: Option<&Machine>) -> Machine {
+        let mut machine =
+            Machine::new(self.model.clone(), self.executor.clone(), sampling.schedule.clone(), self.plan.warp_limit());
+        warmed_by.into_iter().for_each(|earlier| machine.inherit_cache(earlier));
+        machine.record(WHOLE_RUN);
+        machine
     }
 }
 
 impl Timing {
+    /// Returns the warp instructions of the turn.
+    fn run_turn(&mut self) -> Result<u64, Diagnostic> {
+        let before = self.machine.work;
+        self.sampling.observe(&self.machine);
+        if !self.warming {
+            self.checkpoints.consider(&self.machine);
+        }
+        self.machine.run_turn().map_err(|error| *error)?;
+        Ok(self.machine.work - before)
+    }
+
     fn share_done(&self) -> f64 {
         let share = (self.machine.work as f64 / self.sampling.expected_work).min(0.99);
         match (self.warming, &self.warmed_by) {

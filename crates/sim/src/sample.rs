@@ -3,7 +3,7 @@
 use warpscope_isa::Abi;
 use warpscope_model::{AccessSample, LaneAccess};
 
-use crate::execute::{Block, Executor, LANES, Space, Warp, locate};
+use crate::execute::{Block, Effect, Executor, LANES, Space, Step, Warp, locate};
 use crate::limits::DEFAULT_WARP_LIMIT;
 use crate::survey::middle_block;
 use crate::timing::transactions;
@@ -39,9 +39,9 @@ pub fn access(mut executor: Executor, instruction: usize) -> Option<AccessSample
 }
 
 impl Visitor for Widest {
-    fn access(&mut self, executor: &Executor, warp: &Warp, block: &Block, at: usize) {
+    fn after(&mut self, executor: &Executor, warp: &Warp, block: &Block, at: usize, step: Step) {
         let access = &executor.access;
-        if at != self.instruction || access.lanes() as usize <= self.lanes() {
+        if at != self.instruction || step.effect != Effect::Access || access.lanes() as usize <= self.lanes() {
             return;
         }
         let describe = |(lane, address): (usize, u64)| LaneAccess {

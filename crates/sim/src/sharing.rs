@@ -30,6 +30,18 @@ pub struct Footprint {
 }
 
 impl Footprint {
+    /// One that keeps nothing.
+    pub fn closed() -> Self {
+        Self { closed: true, ..Self::default() }
+    }
+
+    /// Whether it reads memory that the other changes and that it does not store to itself.
+    pub fn depends_on(&self, other: &Self) -> bool {
+        let ([loads, stores, _], [_, written, updated]) = (&self.units, &other.units);
+        let has = |units: &[u64], unit| units.binary_search(unit).is_ok();
+        written.iter().chain(updated).any(|unit| has(loads, unit) && !has(stores, unit))
+    }
+
     pub fn add(&mut self, access: &Access) {
         if access.space == Space::Global && !self.closed {
             let units = &mut self.units[access.direction as usize];

@@ -1,11 +1,13 @@
-//! Walks a few blocks untimed, to learn what a launch costs and which memory its blocks share.
+//! Walks a few blocks untimed, to learn what a launch costs, which memory its blocks share, and what they do wrong.
 
 use std::collections::VecDeque;
 
 use warpscope_isa::{Class, Modifier};
 use warpscope_model::{Diagnostic, Dim3};
 
-use crate::execute::{Block, Executor, Warp};
+use crate::Plan;
+use crate::execute::{Block, Effect, Executor, Step, Warp};
+use crate::inspect::{Inspector, divides};
 use crate::sharing::Footprint;
 use crate::walk::{Visitor, Walk};
 
@@ -31,6 +33,8 @@ pub enum Role {
     Neighbour(usize),
     /// One of a sequence that spreads evenly over the grid.
     Spread,
+    /// Any other, walked for its mistakes alone.
+    Swept,
 }
 
 #[derive(Clone, Debug)]
@@ -52,19 +56,33 @@ pub struct Survey {
     walk: Walk,
     current: Option<Visit>,
     queue: VecDeque<(u64, Role)>,
-    warp_limit: u64,
-    /// Whether only the first block is walked, to catch an endless loop early.
-    brief: bool,
+    plan: Plan,
+    pub inspector: Inspector,
+    /// The next block to walk only for its mistakes, once the survey has what it needs.
+    swept: u64,
 }
 
-impl Visitor for Visit {
-    fn access(&mut self, executor: &Executor, _: &Warp, _: &Block, _: usize) {
-        self.footprint.add(&executor.access);
+impl Visitor for (&mut Visit, &mut Inspector) {
+    #[inline(always)]
+    fn before(&mut self, executor: &mut Executor, warp: &mut Warp) {
+        self.1.before(executor, warp);
+    }
+
+    #[inline(always)]
+    fn after(&mut self, executor: &Executor, warp: &Warp, block: &Block, at: usize, step: Step) {
+        if step.effect == Effect::Access {
+            self.0.footprint.add(&executor.access);
+        }
+        self.1.after(executor, warp, block, at, step);
+    }
+
+    fn barrier(&mut self, executor: &Executor, block: &Block) {
+        self.1.barrier(executor, block);
     }
 }
 
 impl Survey {
-    pub fn new(executor: Executor, warp_limit: u64, brief: bool) -> Self {
+    pub fn new(executor: Executor, plan: Plan) -> Self {
         let grid = executor.kernel.grid;
         let mut queue = VecDeque::from([(0, Role::Edge)]);
         let (strides, middle) = (strides(grid), middle_block(grid));
@@ -75,6 +93,7 @@ impl Survey {
         }
         let walk = Walk::new(&executor.kernel, 0);
         Self {
+            inspector: Inspector::new(&executor.kernel),
             executor,
             visits: Vec::new(),
             waits_for_others: false,
@@ -82,8 +101,8 @@ impl Survey {
             walk,
             current: None,
             queue,
-            warp_limit,
-            brief,
+            plan,
+            swept: 0,
         }
     }
 
@@ -92,40 +111,80 @@ impl Survey {
         let kernel = self.executor.kernel.clone();
         let Some(mut visit) = self.current.take().or_else(|| self.next_visit()) else { return Ok(true) };
         let before = self.walk.executed;
-        if let Err(error) = self.walk.round(&kernel, &mut self.executor, self.warp_limit, &mut visit) {
+        if let Err(error) =
+            self.walk.round(&kernel, &mut self.executor, self.plan.warp_limit(), &mut (&mut visit, &mut self.inspector))
+        {
             self.waits_for_others =
-                self.walk.exceeds(self.warp_limit) && kernel.grid.count() > 1 && self.polls_memory();
+                self.walk.exceeds(self.plan.warp_limit()) && kernel.grid.count() > 1 && self.polls_memory();
             return if self.waits_for_others { Ok(true) } else { Err(error) };
         }
         self.work += self.walk.executed - before;
-        let needs_cost = self.visits.is_empty() || (visit.role == Role::Spread && self.is_uneven());
+        let needs_cost =
+            self.visits.is_empty() || (visit.role == Role::Spread && self.plan == Plan::Default && self.is_uneven());
         if self.walk.executed >= GLANCE && !self.visits.is_empty() {
             visit.footprint.close();
         }
         if self.walk.block.is_finished() || (self.walk.executed >= GLANCE && !needs_cost) {
             visit.footprint.close();
-            self.visits.push(Visit { cost: self.walk.block.is_finished().then_some(self.walk.executed), ..visit });
+            let cost = self.walk.block.is_finished().then_some(self.walk.executed);
+            self.visits.extend((visit.role != Role::Swept).then_some(Visit { cost, ..visit }));
         } else {
             self.current = Some(visit);
         }
         Ok(false)
     }
 
+    /// No block is walked twice, since it would find what it wrote the first time.
     fn next_visit(&mut self) -> Option<Visit> {
-        let blocks = self.executor.kernel.grid.count();
-        if !self.visits.is_empty() && (self.brief || blocks == 1) {
-            return None;
+        loop {
+            let (number, role) = self.queue.pop_front().or_else(|| self.next_spread()).or_else(|| self.next_swept())?;
+            let Some(known) = self.visits.iter().find(|visit| visit.number == number) else {
+                let (kernel, patience) =
+                    (&self.executor.kernel, if role == Role::Edge { self.plan.patience() } else { 0 });
+                self.walk.restart(kernel, number);
+                self.inspector.restart(kernel, patience);
+                let footprint = if role == Role::Swept { Footprint::closed() } else { Footprint::default() };
+                return Some(Visit { number, role, cost: None, footprint });
+            };
+            if role != Role::Swept {
+                self.visits.push(Visit { role, ..known.clone() });
+            }
         }
-        let (number, role) = self.queue.pop_front().or_else(|| {
-            let spread = self.spread().count();
-            let (budget, most) =
-                if self.is_uneven() { (UNEVEN_BUDGET, MOST_UNEVEN_BLOCKS) } else { (EVEN_BUDGET, MOST_EVEN_BLOCKS) };
-            let spent: u64 = self.spread().map(|visit| visit.cost.unwrap_or(GLANCE)).sum();
-            let wanted = spread < most.min(blocks as usize / 2) && (spread < LEAST_BLOCKS || spent < budget);
-            wanted.then(|| (spread_block(self.executor.kernel.grid, spread as u64), Role::Spread))
-        })?;
-        self.walk.restart(&self.executor.kernel, number);
-        Some(Visit { number, role, cost: None, footprint: Footprint::default() })
+    }
+
+    fn next_spread(&self) -> Option<(u64, Role)> {
+        let (grid, spread) = (self.executor.kernel.grid, self.spread().count());
+        let (budget, most) = if self.is_uneven() && self.plan == Plan::Default {
+            (UNEVEN_BUDGET, MOST_UNEVEN_BLOCKS)
+        } else {
+            (EVEN_BUDGET, MOST_EVEN_BLOCKS)
+        };
+        let spent: u64 = self.spread().map(|visit| visit.cost.unwrap_or(GLANCE)).sum();
+        let wanted = self.swept == 0
+            && spread < most.min(grid.count() as usize / 2)
+            && (spread < LEAST_BLOCKS || spent < budget);
+        wanted.then(|| (spread_block(grid, spread as u64), Role::Spread))
+    }
+
+    /// A divisor may be zero in any one block, so where all blocks will run, all are walked.
+    fn next_swept(&mut self) -> Option<(u64, Role)> {
+        let kernel = &self.executor.kernel;
+        let is_worth_it = || {
+            self.plan.runs_whole(self.mean_cost() * kernel.grid.count() as f64)
+                && kernel.program.instructions.iter().any(divides)
+        };
+        let number =
+            Some(self.swept).filter(|&number| number < kernel.grid.count() && (number > 0 || is_worth_it()))?;
+        self.swept += 1;
+        Some((number, Role::Swept))
+    }
+
+    /// Whether a block reads what another writes. Where two write to one unit, their shares only meet there.
+    pub fn blocks_communicate(&self) -> bool {
+        let near = || self.visits.iter().take(MOST_EVEN_BLOCKS);
+        near().any(|reader| {
+            near().any(|writer| writer.number != reader.number && reader.footprint.depends_on(&writer.footprint))
+        })
     }
 
     pub fn spread(&self) -> impl Iterator<Item = &Visit> + Clone {

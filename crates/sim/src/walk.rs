@@ -2,7 +2,7 @@
 
 use warpscope_model::Diagnostic;
 
-use crate::execute::{Block, Effect, Executor, Kernel, Warp};
+use crate::execute::{Block, Effect, Executor, Kernel, Step, Warp};
 use crate::limits::endless_loop;
 
 /// The first warp that can run gets long turns, so that an endless loop shows soon. The others get short ones, in
@@ -12,10 +12,11 @@ const SHORT_TURN: u64 = 1 << 9;
 
 /// Sees what a walk does.
 pub trait Visitor {
-    /// The access is in `executor.access`; `at` is the index of its instruction.
-    fn access(&mut self, _executor: &Executor, _warp: &Warp, _block: &Block, _at: usize) {}
+    fn before(&mut self, _executor: &mut Executor, _warp: &mut Warp) {}
+    /// `at` is the index of the instruction; any access of its is in `executor.access`.
+    fn after(&mut self, _executor: &Executor, _warp: &Warp, _block: &Block, _at: usize, _step: Step) {}
     /// The block's barrier has opened.
-    fn barrier(&mut self) {}
+    fn barrier(&mut self, _executor: &Executor, _block: &Block) {}
 }
 
 impl Visitor for () {}
@@ -67,9 +68,11 @@ impl Walk {
             while stopped.is_none() && *executed < start + turn {
                 let at = warp.at();
                 *executed += 1;
-                match executor.step(kernel, warp, &mut self.block, *executed)?.effect {
-                    Effect::Nothing => {}
-                    Effect::Access => visitor.access(executor, warp, &self.block, at),
+                visitor.before(executor, warp);
+                let step = executor.step(kernel, warp, &mut self.block, *executed)?;
+                visitor.after(executor, warp, &self.block, at, step);
+                match step.effect {
+                    Effect::Nothing | Effect::Access => {}
                     Effect::Jump | Effect::Divergence if *executed > warp_limit && warp.at() <= at => {
                         return Err(endless_loop(executor, warp, &self.block, at, warp_limit));
                     }
@@ -86,7 +89,7 @@ impl Walk {
             self.waiting |= u32::from(effect == Effect::Barrier) << index;
             if self.block.arrive(effect) {
                 self.running = std::mem::take(&mut self.waiting);
-                visitor.barrier();
+                visitor.barrier(executor, &self.block);
             }
         }
         Ok(())

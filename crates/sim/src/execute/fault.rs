@@ -44,6 +44,14 @@ fn coordinates(position: Dim3, size: Dim3) -> String {
     }
 }
 
+pub fn verb(direction: Direction) -> &'static str {
+    match direction {
+        Direction::Load => "reads",
+        Direction::Store => "writes",
+        Direction::Atomic => "updates",
+    }
+}
+
 impl Executor {
     pub fn thread_name(&self, warp: u32, lane: u32, block: &Block) -> String {
         let (size, grid) = (self.kernel.block, self.kernel.grid);
@@ -65,14 +73,14 @@ impl Executor {
                 ))
                 .with_help("Use smaller buffers, or the default run, which samples the grid.")
             }
-            Fault::Access { violation, space, direction, address, bytes, lane } => {
-                let verb = match direction {
-                    Direction::Load => "reads",
-                    Direction::Store => "writes",
-                    Direction::Atomic => "updates",
-                };
-                self.explain_access(&violation, space, address, bytes, &format!("{} {verb}", thread(lane)), block)
-            }
+            Fault::Access { violation, space, direction, address, bytes, lane } => self.explain_access(
+                &violation,
+                space,
+                address,
+                bytes,
+                &format!("{} {}", thread(lane), verb(direction)),
+                block,
+            ),
             Fault::Stuck { path, missing } => {
                 at = (path.at as usize).saturating_sub(1);
                 let (waiter, absent) = (thread(path.lanes.trailing_zeros()), thread(missing.trailing_zeros() % 32));

@@ -17,6 +17,7 @@ mod lanes;
 mod memory;
 mod operation;
 mod paths;
+mod probe;
 mod rounding;
 mod warp;
 
@@ -25,6 +26,7 @@ use std::sync::Arc;
 pub use access::{Access, Direction, Space};
 use control::Reduction;
 use fault::Fault;
+pub use fault::verb;
 pub use global::{GlobalMemory, PAGE_BYTES, locate};
 pub use kernel::Kernel;
 use lanes::{ALL_LANES, Flag, Lanes, Row, from_fn};
@@ -127,6 +129,11 @@ impl Block {
             votes: (None, 0, 0),
             barrier_result: 0,
         }
+    }
+
+    /// Up to four bytes of its shared memory.
+    pub fn shared_value(&self, offset: u32, bytes: u32) -> u32 {
+        self.shared[offset as usize..][..bytes as usize].iter().fold(0, |value, &byte| value << 8 | u32::from(byte))
     }
 
     pub fn is_finished(&self) -> bool {

@@ -1,0 +1,115 @@
+//! Two warps that use the same shared memory with no barrier between them.
+
+use warpscope_isa::{Class, Modifier};
+use warpscope_model::Diagnostic;
+
+use super::{Act, Kind, Scene, shared_offsets};
+use crate::execute::{Direction, Kernel, Warp, verb};
+
+/// What has been done to a piece of shared memory since the last barrier.
+#[derive(Clone, Copy, Debug, Default)]
+struct Uses {
+    barriers: u32,
+    /// For each [`Direction`], acts of two different warps.
+    acts: [[Option<Act>; 2]; 3],
+    value: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Races {
+    uses: Vec<Uses>,
+    /// The bytes of a piece: those of the program's narrowest access, up to a word.
+    piece: u32,
+    barriers: u32,
+    /// A fence shows that the program orders its warps by flags or locks, which this cannot follow.
+    has_fence: bool,
+    /// An atomic that is built from compare-and-swap starts with a plain read.
+    has_retries: bool,
+}
+
+impl Races {
+    pub fn new(kernel: &Kernel) -> Self {
+        let code = &kernel.program.instructions;
+        let accesses = code.iter().filter(|instruction| matches!(instruction.class(), Class::Shared | Class::Global));
+        Self {
+            uses: Vec::new(),
+            piece: accesses.clone().map(|access| access.modifiers.access_bytes()).fold(4, u32::min),
+            barriers: 0,
+            has_fence: code
+                .iter()
+                .any(|instruction| instruction.class() == Class::Fence && instruction.has(Modifier::CTA)),
+            has_retries: accesses.clone().any(|access| access.has(Modifier::CAS) || access.has(Modifier::CAST)),
+        }
+    }
+
+    pub fn restart(&mut self, shared_bytes: u32) {
+        self.uses.resize(self.uses.len().max(shared_bytes.div_ceil(self.piece) as usize), Uses::default());
+        self.barrier();
+    }
+
+    pub fn barrier(&mut self) {
+        self.barriers += 1;
+    }
+
+    pub fn check(&mut self, scene: &mut Scene, warp: &Warp, at: usize) {
+        use Direction::{Atomic, Load, Store};
+        let access = &scene.executor.access;
+        let rivals: &[Direction] = match access.direction {
+            _ if self.has_fence => return,
+            Load | Atomic if self.has_retries => &[Store],
+            Load => &[Store, Atomic],
+            Store => &[Load, Store, Atomic],
+            Atomic => &[Load, Store],
+        };
+        for (lane, start) in shared_offsets(scene.executor) {
+            let act = Act::new(warp, lane, at);
+            for offset in (start..start + access.bytes).step_by(self.piece as usize) {
+                let uses = &mut self.uses[(offset / self.piece) as usize];
+                if uses.barriers != self.barriers {
+                    *uses = Uses { barriers: self.barriers, ..Uses::default() };
+                }
+                // Warps that all store the same value, as to a flag, agree whatever their order.
+                let value = || scene.block.shared_value(offset, self.piece);
+                let repeats = access.direction == Store && std::mem::replace(&mut uses.value, value()) == uses.value;
+                for &rival in rivals.iter().filter(|&&rival| !(repeats && rival == Store)) {
+                    if let Some(other) =
+                        uses.acts[rival as usize].into_iter().flatten().find(|other| other.warp() != act.warp())
+                    {
+                        report(scene, offset, (other, rival), (act, access.direction));
+                    }
+                }
+                let [first, second] = &mut uses.acts[access.direction as usize];
+                if first.get_or_insert(act).warp() != act.warp() {
+                    second.get_or_insert(act);
+                }
+            }
+        }
+    }
+}
+
+/// Names the later of the two in the program, since the barrier is missing before that.
+fn report(scene: &mut Scene, offset: u32, one: (Act, Direction), other: (Act, Direction)) {
+    let ((earlier, was), (later, is)) = if one.0.at <= other.0.at { (one, other) } else { (other, one) };
+    scene.report(Kind::Race, later.at, |scene| {
+        let (element, line) = (scene.element(offset), scene.line(earlier));
+        let help = match (was, is) {
+            (Direction::Store, Direction::Store) if line == scene.line(later) => {
+                "Give each thread its own element, or use an atomic such as `atomicAdd`.".to_owned()
+            }
+            _ if line == scene.line(later) => {
+                "Put `__syncthreads()` between the rounds; or read, then synchronize, then write; or use an atomic."
+                    .to_owned()
+            }
+            _ => format!(
+                "Put `__syncthreads()` between line {line} and this one; in a loop, also before it comes round again."
+            ),
+        };
+        let (thread, other) = (scene.thread(later), scene.thread(earlier));
+        Diagnostic::warning(format!(
+            "a race on shared memory: {thread} {} {element}, which {other} {} on line {line}, with no barrier between",
+            verb(is),
+            verb(was)
+        ))
+        .with_help(help)
+    });
+}
