@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use warpscope_model::Diagnostic;
 use warpscope_report::format::Align::{Left, Right};
 use warpscope_report::format::{csv_line, table};
-use warpscope_report::words::{count, figure};
+use warpscope_report::words::{count, times};
 
 use crate::{Check, CheckKind, Grade, Task};
 
@@ -31,7 +31,7 @@ impl Grade {
 
     /// For a file that could not be read.
     pub fn unreadable(task: &Task, error: &Diagnostic) -> Self {
-        let (name, detail) = ("A readable hand-in".to_owned(), format!("{}.", error.message));
+        let (name, detail) = ("A readable hand-in".to_owned(), format!("It cannot be read: {}.", error.message));
         Self::new(task, vec![Check { kind: CheckKind::Rules, passed: false, name, detail }])
     }
 
@@ -69,7 +69,12 @@ impl Grade {
 impl Row {
     /// The first check that fails, or nothing.
     pub fn problem(&self) -> String {
-        self.grade.first_failure().map(Check::to_string).unwrap_or_default()
+        let words = |check: &Check| match check.kind {
+            CheckKind::Goal => format!("It misses the goal of {}. {}", check.name, check.detail),
+            CheckKind::Hidden => format!("It fails on a hidden input. {}", check.detail),
+            _ => check.detail.clone(),
+        };
+        self.grade.first_failure().map(words).unwrap_or_default()
     }
 }
 
@@ -77,7 +82,7 @@ impl Gradebook {
     pub fn text(&self) -> String {
         let one_line = |text: &str| text.replace(char::is_control, " ");
         let rows = self.0.iter().map(|row @ Row { file, student, grade }| {
-            let [cycles, speedup] = [grade.cycles.map(count), grade.speedup.map(figure)].map(Option::unwrap_or_default);
+            let [cycles, speedup] = [grade.cycles.map(count), grade.speedup.map(times)].map(Option::unwrap_or_default);
             let result = if grade.passed() { "Passed".to_owned() } else { format!("Failed. {}", row.problem()) };
             let score = format!("{}/{}", rounded(grade.score), grade.points);
             [one_line(file), one_line(student), score, cycles, speedup, one_line(&result)]

@@ -58,7 +58,8 @@ impl Layout {
                     sections.push((section, at.end..body.end));
                 }
                 Event::Text(_) | Event::Html(_) if is_open && looks_like_solution(&text, at.clone()) => {
-                    let help = "Write `## Solution` on a line of its own, outside any code block.";
+                    let help =
+                        "Write `## Solution` on a line of its own, outside any code block; or else reword this line.";
                     return Err(refuse("this looks like the start of the solution, but students would see it", help));
                 }
                 _ => {}

@@ -190,3 +190,18 @@ fn the_built_in_lessons_are_complete() {
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/lessons")).unwrap();
     assert_eq!(files.count(), LESSONS.len());
 }
+
+#[test]
+fn frozen_links_and_hand_ins_open() {
+    let (lesson, scenario) = open(&Link::parse(include_str!("frozen.url")).unwrap()).unwrap().unwrap();
+    assert_eq!((&lesson.explanation, &lesson.start), (&frozen().explanation, &frozen().start));
+    assert_eq!(scenario, lesson.tries[0].scenario);
+    let (lesson, scenario) = open(&Link::parse("#lesson=one-warp&block=64").unwrap()).unwrap().unwrap();
+    assert_eq!((scenario.block.unwrap().x, &scenario.source), (64, &lesson.start.source));
+
+    let file = "version = 1\ntitle = \"Frozen\"\nstudent = \"Ada\"\ngpu = \"t4\"\nsource = \"k\"\n";
+    let expected = HandIn::new(&frozen(), "Ada", Scenario { gpu: "t4".into(), ..Scenario::new("k") });
+    for text in [file, "https://example.org/#v=1&student=Ada&title=Frozen&gpu=t4&source=k"] {
+        assert_eq!(HandIn::read(text, &frozen()).unwrap(), expected);
+    }
+}

@@ -16,6 +16,15 @@ pub fn figure(value: f64) -> String {
     format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
+/// One figure over another. Near 1 the second decimal is what matters: 1.04, 3.2.
+pub fn times(ratio: f64) -> String {
+    if ratio < 2.0 {
+        format!("{ratio:.2}").trim_end_matches('0').trim_end_matches('.').to_owned()
+    } else {
+        figure(ratio)
+    }
+}
+
 /// A whole number with thousands separators.
 pub fn count(value: f64) -> String {
     let digits = format!("{:.0}", value.abs());

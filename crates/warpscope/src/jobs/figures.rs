@@ -2,7 +2,7 @@
 
 use warpscope_lessons::{Figures, Formula, Term, Try};
 use warpscope_model::{Diagnostic, Failure, Report, SHORT_NAMES, Scenario, WarpState};
-use warpscope_report::words::{duration, figure, percent};
+use warpscope_report::words::{duration, figure, percent, times};
 use warpscope_sim::Progress;
 
 use super::{Trial, within};
@@ -68,7 +68,7 @@ pub fn evaluate(
     let Some(over) = &formula.over else { return Ok(quantity) };
     // Like the profiler, a ratio over nothing is zero.
     let value = Some(quantity.value / term(over)?.value).filter(|ratio| ratio.is_finite()).unwrap_or(0.0);
-    Ok(Quantity { value, words: figure(value) })
+    Ok(Quantity { value, words: times(value) })
 }
 
 /// A metric, a warp state's share in percent (`stall.barrier`), or the speedup over `start`.
@@ -80,7 +80,7 @@ pub fn quantity(name: &str, report: &Report, start: &Report) -> Result<Quantity,
     }
     if name == Term::SPEEDUP {
         let value = quantity("duration", start, start)?.value / quantity("duration", report, start)?.value;
-        return Ok(Quantity { value, words: figure(value) });
+        return Ok(Quantity { value, words: times(value) });
     }
     let metric = report.metric(name).ok_or_else(|| {
         let short: Vec<_> = SHORT_NAMES.iter().map(|(short, _)| *short).collect();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use warpscope_lessons::{Check, CheckKind, Goal, Grade, Task, Term};
 use warpscope_model::{Diagnostic, Failure, Report, Scenario};
-use warpscope_report::words::{count, figure};
+use warpscope_report::words::count;
 use warpscope_sim::Progress;
 
 use super::figures::{evaluate, quantity};
@@ -102,7 +102,7 @@ impl Judge {
         let limit = WORK_FACTOR * reference.slices + SPARE_SLICES;
         let stepped = self.trial.take().map_or_else(|| self.begin(&reference), Ok).and_then(|mut trial| {
             let has_ended = trial.step().map_err(did_not_run)?;
-            let gave_up = || (CheckKind::Run, format!("Stopped: {}.", too_long(limit)));
+            let gave_up = || (CheckKind::Run, format!("It was stopped: {}.", too_long(limit)));
             (has_ended || trial.slices < limit).then_some((trial, has_ended)).ok_or_else(gave_up)
         });
         match stepped {
@@ -178,15 +178,15 @@ fn check_goal(goal: &Goal, report: &Report, start: &Report) -> Result<Check, Dia
     let passed = goal.is_met_by(found.value);
     // "At least 2: it is 2" would puzzle whoever has 1.97.
     let words =
-        if !passed && figure(found.value) == figure(goal.limit) { format!("{:.3}", found.value) } else { found.words };
+        if !passed && (found.value - goal.limit).abs() < 0.05 { format!("{:.3}", found.value) } else { found.words };
     let name = format!("`{}` {} {}", goal.formula.text, goal.relation.words(), goal.limit);
     Ok(Check { kind: CheckKind::Goal, passed, name, detail: format!("It is {words}.") })
 }
 
 fn did_not_run(failure: Failure) -> (CheckKind, String) {
-    (CheckKind::Run, format!("{}.", failure.to_string().lines().next().unwrap_or_default()))
+    (CheckKind::Run, format!("It fails: {}.", failure.to_string().lines().next().unwrap_or_default()))
 }
 
 fn too_long(slices: u64) -> String {
-    format!("it is still running after {} warp instructions", count((slices * SLICE) as f64))
+    format!("it has not ended after {} warp instructions", count((slices * SLICE) as f64))
 }
