@@ -47,6 +47,16 @@ impl Capability {
         self >= Self::TURING
     }
 
+    /// Whether arithmetic can read constant memory itself, without a load.
+    pub fn has_constant_operands(self) -> bool {
+        self < Self::HOPPER
+    }
+
+    /// Whether blocks can reach each other's shared memory, so that its address depends on the block.
+    pub fn has_clusters(self) -> bool {
+        self >= Self::HOPPER
+    }
+
     /// The shares of L1 that the driver can set aside as shared memory, in KB. Empty where the two are separate.
     pub fn carve_outs_kb(self) -> &'static [u32] {
         match self.0 {

@@ -3,7 +3,7 @@ use std::fmt;
 use warpscope_model::Span;
 
 use crate::opcode::Results;
-use crate::{Class, Control, File, Modifier, Modifiers, Opcode, Operand, Register, Value};
+use crate::{Class, Control, External, File, Modifier, Modifiers, Opcode, Operand, Part, Register, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Instruction {
@@ -42,6 +42,11 @@ impl Instruction {
         self.guard.inverted || self.guard.register().is_some_and(|register| !register.is_constant())
     }
 
+    /// Whether it must know this predicate before it can issue.
+    pub fn is_guarded_by(&self, register: Register) -> bool {
+        register.file.is_predicate() && (self.guard.register() == Some(register) || self.class() == Class::Branch)
+    }
+
     pub fn results(&self) -> &[Operand] {
         &self.operands[..self.result_count()]
     }
@@ -50,7 +55,7 @@ impl Instruction {
         &self.operands[self.result_count()..]
     }
 
-    fn result_count(&self) -> usize {
+    pub fn result_count(&self) -> usize {
         let predicates_from = |start| self.operands.iter().skip(start).take_while(|o| o.is_predicate()).count();
         let count = match self.opcode.row().1 {
             Results::None => 0,
@@ -67,13 +72,24 @@ impl Instruction {
     /// The single registers that it writes.
     pub fn writes(&self) -> impl Iterator<Item = Register> {
         let named = self.results().iter().flat_map(Operand::registers).flat_map(Register::each);
-        named.chain(self.packed_predicates(Opcode::R2P))
+        let carries = self.operands.first().is_some_and(|result| result.part == Some(Part::CC));
+        named.chain(self.packed_predicates(Opcode::R2P)).chain(carries.then_some(Register::CARRY)).chain(self.passed(1))
     }
 
     /// The single registers that it reads, its guard among them.
     pub fn reads(&self) -> impl Iterator<Item = Register> {
         let named = self.sources().iter().chain([&self.guard]).flat_map(Operand::registers).flat_map(Register::each);
-        named.chain(self.packed_predicates(Opcode::P2R))
+        let carries = self.opcode == Opcode::IADD && self.has(Modifier::X);
+        named.chain(self.packed_predicates(Opcode::P2R)).chain(carries.then_some(Register::CARRY)).chain(self.passed(4))
+    }
+
+    /// So many of the registers that a function of the driver takes and gives.
+    fn passed(&self, width: u8) -> impl Iterator<Item = Register> {
+        let calls = matches!(
+            self.operands.first(),
+            Some(Operand { value: Value::External(External::Print | External::AssertFailed), .. })
+        );
+        Register { file: File::General, index: External::FIRST_ARGUMENT, width: if calls { width } else { 0 } }.each()
     }
 
     /// The predicates that `PR` stands for, by the mask in the last operand.

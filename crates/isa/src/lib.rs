@@ -11,7 +11,7 @@ mod program;
 mod timing;
 
 pub use abi::Abi;
-pub use control::Control;
+pub use control::{Control, Hazards, Unit, set_control, set_debug_control, verify_control};
 pub use instruction::Instruction;
 pub use listing::{Function, is_listing, read_listing};
 pub use modifier::{Modifier, Modifiers};

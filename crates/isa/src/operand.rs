@@ -72,6 +72,10 @@ pub enum External {
     Unlinked,
 }
 
+impl External {
+    pub const FIRST_ARGUMENT: u32 = 4;
+}
+
 /// The part of a register that an operand takes.
 #[allow(non_camel_case_types)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString)]
@@ -163,6 +167,8 @@ impl Register {
     pub const URZ: Self = Self::constant(File::Uniform);
     pub const PT: Self = Self::constant(File::Predicate);
     pub const UPT: Self = Self::constant(File::UniformPredicate);
+    /// The carry flag of the generations before Volta, which no operand names.
+    pub const CARRY: Self = Self::new(File::Predicate, 8);
 
     pub const fn new(file: File, index: u32) -> Self {
         Self { file, index, width: 1 }
@@ -186,7 +192,7 @@ impl Register {
 
 impl From<Value> for Operand {
     fn from(value: Value) -> Self {
-        Self { value, negated: false, absolute: false, inverted: false, part: None, reuse: false }
+        Self::of(value)
     }
 }
 
@@ -197,6 +203,10 @@ impl From<Register> for Operand {
 }
 
 impl Operand {
+    pub const fn of(value: Value) -> Self {
+        Self { value, negated: false, absolute: false, inverted: false, part: None, reuse: false }
+    }
+
     pub fn register(&self) -> Option<Register> {
         match self.value {
             Value::Register(register) => Some(register),
@@ -215,6 +225,16 @@ impl Operand {
             Value::Constant { index, .. } => [index, None, None],
             Value::Address(address) => [Some(address.base), address.uniform, address.descriptor],
             _ => [None; 3],
+        };
+        named.into_iter().flatten()
+    }
+
+    pub fn registers_mut(&mut self) -> impl Iterator<Item = &mut Register> {
+        let named = match &mut self.value {
+            Value::Register(register) => [Some(register), None, None],
+            Value::Constant { index, .. } => [index.as_mut(), None, None],
+            Value::Address(address) => [Some(&mut address.base), address.uniform.as_mut(), address.descriptor.as_mut()],
+            _ => [None, None, None],
         };
         named.into_iter().flatten()
     }

@@ -1,7 +1,7 @@
 use warpscope_gpu::Capability;
 use warpscope_model::{ListedInstruction, Scalar};
 
-use crate::Instruction;
+use crate::{File, Instruction};
 
 /// One kernel, ready to launch. It looks the same whether it was compiled here or read from a listing.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +25,8 @@ pub struct Program {
     pub variables: Vec<Variable>,
     /// Whether it was built with `-G`.
     pub debug: bool,
+    /// Whether it was read from a listing without encodings, so that the control bits are our compiler's.
+    pub inferred_control: bool,
 }
 
 /// A parameter of a kernel. A struct that is passed by value is one for each member, named like `p.x`.
@@ -95,6 +97,19 @@ pub enum Place {
 }
 
 impl Program {
+    /// From Volta on, the hardware keeps two registers beyond those that a kernel names.
+    pub fn reserved_registers(capability: Capability) -> u32 {
+        if capability < Capability::VOLTA { 0 } else { 2 }
+    }
+
+    /// Registers per thread for this code, as the profiler would report them.
+    pub fn registers_for(instructions: &[Instruction], capability: Capability) -> u32 {
+        let named = instructions.iter().flat_map(|instruction| instruction.writes().chain(instruction.reads()));
+        let highest = named.filter(|register| register.file == File::General).map(|register| register.index).max();
+        let least = if capability < Capability::VOLTA { 2 } else { 16 };
+        (highest.unwrap_or(0) + 1 + Self::reserved_registers(capability)).clamp(least, File::General.size())
+    }
+
     /// The index of the instruction at a byte address.
     pub fn index_of(&self, address: u32) -> Option<usize> {
         self.instructions.binary_search_by_key(&address, |instruction| instruction.address).ok()

@@ -4,7 +4,7 @@ use warpscope_gpu::{Capability, Card, WARP_SIZE};
 use warpscope_model::Pipe;
 
 /// Instructions that are timed alike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::VariantArray)]
 pub enum Class {
     Alu,
     Shift,

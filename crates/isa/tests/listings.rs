@@ -1,7 +1,7 @@
 use std::fs;
 
 use warpscope_gpu::Card;
-use warpscope_isa::{Control, Program, is_listing, read_listing};
+use warpscope_isa::{Control, Program, is_listing, read_listing, set_control, verify_control};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/hardware/h100/sass");
 
@@ -60,4 +60,37 @@ fn refusals_name_their_cause() {
     assert_eq!(read(&saxpy.replace("FFMA", "HMMA")).unwrap_err(), "the opcode `HMMA` is not supported");
     assert!(read(&saxpy.replace("90", "120")).unwrap_err().contains("sm_120"));
     assert!(!is_listing("#define MOV 1\nint main() { return 0; }"));
+}
+
+fn all_recorded() -> impl Iterator<Item = (String, Program)> {
+    fs::read_dir(FOLDER).unwrap().map(|file| file.unwrap().path()).map(|path| {
+        (path.file_stem().unwrap().to_string_lossy().into_owned(), read(&fs::read_to_string(&path).unwrap()).unwrap())
+    })
+}
+
+#[test]
+fn the_verifier_accepts_nvccs_control_bits_and_ours() {
+    let (card, mut faults) = (Card::find("h100").unwrap(), Vec::new());
+    for (name, mut program) in all_recorded() {
+        faults
+            .extend(verify_control(&program.instructions, &card).err().map(|fault| format!("nvcc's {name}: {fault}")));
+        set_control(&mut program.instructions, &card);
+        faults.extend(verify_control(&program.instructions, &card).err().map(|fault| format!("our {name}: {fault}")));
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn the_verifier_finds_a_short_stall_and_a_missing_wait() {
+    let (card, saxpy) = (Card::find("h100").unwrap(), read(&recorded("saxpy")).unwrap().instructions);
+    let spoiled = |at: usize, spoil: fn(&mut Control)| {
+        let mut instructions = saxpy.clone();
+        spoil(&mut instructions[at].control);
+        verify_control(&instructions, &card).unwrap_err()
+    };
+    assert!(spoiled(6, |control| control.stall = 12).starts_with("`@P0 EXIT` at 0x70 does not wait for `ISETP"));
+    assert!(
+        spoiled(16, |control| control.wait_mask = 0)
+            .starts_with("`FFMA R7, R2, UR6, R7` at 0x100 does not wait for `LDG")
+    );
 }

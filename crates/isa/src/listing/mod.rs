@@ -8,12 +8,9 @@ use std::collections::BTreeMap;
 use warpscope_gpu::{Capability, Card};
 use warpscope_model::{Diagnostic, Span};
 
-use crate::{Control, File, Instruction, Opcode, Program};
+use crate::{Control, Instruction, Opcode, Program, set_control};
 
 const INSTRUCTION_BYTES: u32 = 16;
-/// The hardware keeps two registers beyond those that a kernel names.
-const RESERVED_REGISTERS: u32 = 2;
-const LEAST_REGISTERS: u32 = 16;
 
 /// One function of a listing. A fault in one does not spoil another.
 #[derive(Clone, Debug, PartialEq)]
@@ -135,10 +132,7 @@ impl Body<'_> {
         for (index, &(line, span)) in self.lines.iter().enumerate() {
             let label = |name: &str| self.labels.get(name).map(|&index| self.address(index));
             let parsed = syntax::instruction(line.code, &label).map_err(|cause| Diagnostic::error(cause).at(span))?;
-            let Some(control) = line.encoding.map(Control::from_encoding) else {
-                let error = Diagnostic::error("this instruction has no encoding, which holds its control bits");
-                return Err(error.at(span).with_help("Paste the output of `cuobjdump -sass`, or of `nvdisasm -hex`."));
-            };
+            let control = line.encoding.map(Control::from_encoding).unwrap_or_default();
             instructions.push(Instruction { control, address: self.address(index), span, ..parsed });
         }
         if let Some(pair) = instructions.windows(2).find(|pair| pair[0].address >= pair[1].address) {
@@ -148,12 +142,15 @@ impl Body<'_> {
         while instructions.len() > 1 && instructions.last().is_some_and(|last| last.opcode == Opcode::NOP) {
             instructions.pop();
         }
-        let named = instructions.iter().flat_map(|instruction| instruction.writes().chain(instruction.reads()));
-        let highest = named.filter(|register| register.file == File::General).map(|register| register.index).max();
+        let inferred_control = self.lines.iter().any(|(line, _)| line.encoding.is_none());
+        if inferred_control {
+            set_control(&mut instructions, card);
+        }
         Ok(Program {
             name: signature::name(self.symbol),
             capability,
-            registers: (highest.unwrap_or(0) + 1 + RESERVED_REGISTERS).clamp(LEAST_REGISTERS, File::General.size()),
+            registers: Program::registers_for(&instructions, capability),
+            inferred_control,
             debug: is_debug_build(&instructions),
             instructions,
             shared: Vec::new(),

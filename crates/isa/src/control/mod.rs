@@ -1,4 +1,46 @@
+//! Control bits: setting them, and proving that they cover every hazard.
+
+mod code;
+mod hazards;
+mod scoreboards;
+mod stalls;
+mod verify;
+
 use std::fmt;
+
+use warpscope_gpu::Card;
+
+use crate::{Class, Instruction, Opcode};
+use code::Code;
+pub use hazards::{Hazards, Unit};
+pub use verify::verify_control;
+
+/// Sets the control bits and reuse flags of instructions that have their addresses, as nvcc would.
+pub fn set_control(instructions: &mut [Instruction], card: &Card) {
+    let (code, hazards) = (Code::new(instructions), Hazards::new(card));
+    let mut controls = vec![Control::default(); instructions.len()];
+    scoreboards::set(&code, &hazards, &mut controls);
+    stalls::set(&code, &hazards, &mut controls);
+    for (instruction, control) in instructions.iter_mut().zip(controls) {
+        instruction.control = control;
+    }
+    stalls::mark_reuse(&code, &hazards, instructions);
+}
+
+/// Sets them as `nvcc -G` does: each instruction waits for all before it, and then for as long as it can.
+pub fn set_debug_control(instructions: &mut [Instruction], card: &Card) {
+    let hazards = Hazards::new(card);
+    for instruction in instructions {
+        let queued = !hazards.timing(instruction.class()).fixed && instruction.class() != Class::Fence;
+        instruction.control = Control {
+            stall: if matches!(instruction.opcode, Opcode::MEMBAR | Opcode::ERRBAR) { 0 } else { Control::MAX_STALL },
+            yields: true,
+            write_scoreboard: (queued && instruction.writes().next().is_some()).then_some(0),
+            read_scoreboard: queued.then_some(1),
+            wait_mask: 0b11,
+        };
+    }
+}
 
 /// The bits with which the compiler tells the scheduler about hazards; hardware checks none itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
