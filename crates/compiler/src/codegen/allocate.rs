@@ -1,0 +1,212 @@
+//! Gives each group of words real registers: the lowest that are free, but for the sake of banks and of waits.
+
+use std::cmp::Reverse;
+
+use smallvec::SmallVec;
+use warpscope_gpu::Card;
+use warpscope_isa::{Class, File, Register};
+
+use super::live::{Range, Ranges, ranges};
+use super::machine::{FIRST_VIRTUAL, Machine, STACK_POINTER};
+use super::spill::spill;
+
+/// nvcc starts at UR4.
+const FIRST_UNIFORM: u32 = 4;
+/// So many registers cost a kernel no occupancy, however few it needs.
+const FREE_REGISTERS: u32 = 14;
+/// Writing a register within so many positions of a queued instruction's reading it means a wait.
+const LATE_READ: u32 = 16;
+
+/// What the code asks of its words.
+struct Demands {
+    ranges: Vec<Ranges>,
+    /// How often each word is named, where a loop counts for many.
+    weights: Vec<u64>,
+    /// For each word, the other sources of each instruction that reads it, and that instruction's weight.
+    fellows: Vec<Vec<([u32; 2], u64)>>,
+    /// By half its position, whether an instruction reads its sources late.
+    queued: Vec<bool>,
+}
+
+/// Returns whether each file's words fit in so many registers, after spilling.
+pub fn allocate(machine: &mut Machine, files: impl Iterator<Item = (File, u32)>, card: &Card) -> bool {
+    let (mut assigned, mut demands) = (Vec::from_iter(0..FIRST_VIRTUAL), Demands::new(machine));
+    for (file, count) in files {
+        let (unspilled, mut by_weight) = (machine.groups.len() as u32, false);
+        loop {
+            assigned.resize(machine.groups.len(), u32::MAX);
+            let mut groups: Vec<_> =
+                machine.groups[FIRST_VIRTUAL as usize..].iter().copied().filter(|group| group.file == file).collect();
+            groups.dedup();
+            groups.retain(|&group| demands.of(group).next().is_some());
+            if by_weight {
+                // What was made for a spill goes first, as it cannot be spilled again.
+                groups.sort_by_cached_key(|&group| (group.index < unspilled, Reverse(demands.density(group))));
+            } else {
+                groups.sort_by_cached_key(|&group| {
+                    (Reverse(group.width), demands.of(group).map(|range| range.start).min())
+                });
+            }
+            let left = Registers::new(file, count, &demands, card).assign(&groups, &mut assigned);
+            if left.is_empty() {
+                break;
+            }
+            if std::mem::replace(&mut by_weight, true) {
+                if file == File::Uniform || left.iter().any(|group| group.index >= unspilled) {
+                    return false;
+                }
+                spill(machine, &left);
+                demands = Demands::new(machine);
+            }
+        }
+    }
+    machine.rename(|word| assigned[word as usize]);
+    for block in machine.blocks.iter_mut() {
+        block.items.retain(|item| item.copied().is_none_or(|_| item.instruction.writes().ne(item.instruction.reads())));
+    }
+    true
+}
+
+impl Demands {
+    fn new(machine: &Machine) -> Self {
+        let words = machine.groups.len();
+        let mut demands = Self {
+            ranges: ranges(machine),
+            weights: vec![0; words],
+            fellows: vec![Vec::new(); words],
+            queued: Vec::new(),
+        };
+        for block in machine.order.iter().map(|&block| &machine.blocks[block]) {
+            let weight = if block.cold { 1 } else { 4 << (3 * block.depth.min(8)) };
+            for item in &block.items {
+                item.reads().chain(item.writes()).for_each(|word| demands.weights[word as usize] += weight);
+                let queued = matches!(
+                    item.instruction.class(),
+                    Class::Global | Class::Shared | Class::Shuffle | Class::Xu | Class::Constant
+                );
+                demands.queued.push(queued);
+                let sources = item.instruction.sources().iter().filter_map(|source| source.register());
+                let own = sources.filter(|register| {
+                    register.file == File::General && register.width == 1 && !register.is_constant()
+                });
+                let words: SmallVec<[u32; 4]> = own.map(|register| register.index).collect();
+                for &word in words.iter().filter(|_| !queued && words.len() > 1) {
+                    let mut others = words.iter().copied().filter(|&other| other != word);
+                    demands.fellows[word as usize].push(([(); 2].map(|()| others.next().unwrap_or(u32::MAX)), weight));
+                }
+            }
+            demands.queued.push(false);
+        }
+        demands
+    }
+
+    fn of(&self, group: Register) -> impl Iterator<Item = &Range> {
+        group.each().flat_map(|word| &self.ranges[word.index as usize])
+    }
+
+    /// What spilling would cost, for each position that it frees.
+    fn density(&self, group: Register) -> u64 {
+        let weight: u64 = group.each().map(|word| self.weights[word.index as usize]).sum();
+        (weight << 16) / self.of(group).map(|range| u64::from(range.end - range.start)).sum::<u64>().max(1)
+    }
+}
+
+/// One file, as it fills.
+struct Registers<'a> {
+    demands: &'a Demands,
+    first: u32,
+    /// For each register, where it is taken, in order.
+    taken: Vec<Vec<Range>>,
+    /// Choosing among the registers below this one costs nothing.
+    enough: u32,
+    banks: u32,
+}
+
+impl<'a> Registers<'a> {
+    fn new(file: File, count: u32, demands: &'a Demands, card: &Card) -> Self {
+        let mut taken = vec![Vec::new(); count as usize];
+        if file != File::General {
+            return Self {
+                demands,
+                first: if file == File::Uniform { FIRST_UNIFORM } else { 0 },
+                taken,
+                enough: 0,
+                banks: 0,
+            };
+        }
+        for index in (0..FIRST_VIRTUAL as usize).filter(|&index| index != Register::CARRY.index as usize) {
+            taken[index] = demands.ranges[index].to_vec();
+        }
+        taken[STACK_POINTER.index as usize] = vec![Range { start: 0, end: u32::MAX }];
+        Self { demands, first: 0, taken, enough: FREE_REGISTERS, banks: card.register_banks() }
+    }
+
+    /// Gives the groups for which there was no room.
+    fn assign(mut self, groups: &[Register], assigned: &mut [u32]) -> Vec<Register> {
+        groups.iter().flat_map(|group| group.each()).for_each(|word| assigned[word.index as usize] = u32::MAX);
+        if self.banks > 0 {
+            self.enough = self.enough.max(self.peak(groups) + 2);
+        }
+        let mut left = Vec::new();
+        for &group in groups {
+            let width = u32::from(group.width);
+            let firsts = (self.first..=self.taken.len() as u32 - width).step_by(width as usize);
+            let mut best = None;
+            for first in firsts {
+                if best.is_some_and(|(cost, _)| cost == 0 || first + width > self.enough) {
+                    break;
+                }
+                let costs = (0..width).map(|offset| self.cost(group.index + offset, first + offset, assigned));
+                best = best.into_iter().chain(costs.sum::<Option<u64>>().map(|cost| (cost, first))).min();
+            }
+            let Some((_, first)) = best else {
+                left.push(group);
+                continue;
+            };
+            for (word, register) in (group.index..).zip(first..first + width) {
+                assigned[word as usize] = register;
+                for &range in &self.demands.ranges[word as usize] {
+                    let taken = &mut self.taken[register as usize];
+                    taken.insert(taken.partition_point(|other| other.start < range.start), range);
+                }
+            }
+            self.enough = self.enough.max(if self.banks > 0 { first + width } else { 0 });
+        }
+        left
+    }
+
+    /// The most words that are live at once.
+    fn peak(&self, groups: &[Register]) -> u32 {
+        let mut changes = vec![0i32; 2 * self.demands.queued.len() + 1];
+        for range in groups.iter().flat_map(|&group| self.demands.of(group)) {
+            changes[range.start as usize] += 1;
+            changes[range.end as usize] -= 1;
+        }
+        changes.into_iter().fold((0, 0), |(live, peak), change| (live + change, peak.max(live + change))).1 as u32
+    }
+
+    /// `None` if the register is not free for the word.
+    fn cost(&self, word: u32, register: u32, assigned: &[u32]) -> Option<u64> {
+        let (taken, demands) = (&self.taken[register as usize], self.demands);
+        let is_queued = |position: u32| demands.queued.get(position as usize / 2) == Some(&true);
+        let waits = |before: &Range, after: &Range| {
+            is_queued(before.end - 1) && !is_queued(after.start) && after.start < before.end + LATE_READ
+        };
+        let mut cost = 0;
+        for range in demands.ranges[word as usize].iter().filter(|range| range.start < range.end) {
+            let next = taken.partition_point(|other| other.end <= range.start);
+            if taken.get(next).is_some_and(|other| other.start < range.end) {
+                return None;
+            }
+            let neighbours = taken[..next].last().is_some_and(|before| waits(before, range))
+                || taken.get(next).is_some_and(|after| waits(range, after));
+            cost += u64::from(neighbours) * demands.weights[word as usize];
+        }
+        for &(others, weight) in demands.fellows[word as usize].iter().filter(|_| self.banks > 0) {
+            let placed =
+                others.into_iter().filter_map(|other| assigned.get(other as usize).filter(|&&at| at != u32::MAX));
+            cost += weight * (placed.filter(|&&at| at % self.banks == register % self.banks).count() as u64).pow(3);
+        }
+        Some(cost)
+    }
+}

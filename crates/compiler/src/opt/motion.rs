@@ -1,0 +1,87 @@
+//! Moves instructions to where they run least often.
+
+use super::Origins;
+use super::reuse::may_change;
+use crate::ir::*;
+
+/// Moves what is the same in every round of a loop to its preheader.
+pub fn hoist(function: &mut Function, module: &Module) {
+    let nest = Nest::new(function);
+    if nest.loops.is_empty() {
+        return;
+    }
+    let (mut homes, origins) = (function.homes(), Origins::new(function, module));
+    for cycle in &nest.loops {
+        let effects: Vec<_> =
+            function.insts_of(&cycle.blocks).filter(|&value| function.op(value).has_effect()).collect();
+        let exits = nest.exits(function, cycle);
+        for &block in cycle.blocks.iter().filter(|&&block| nest.depth(block) == cycle.depth) {
+            if function.blocks[block].cold {
+                continue;
+            }
+            let always_runs = exits
+                .iter()
+                .map(|&(from, _)| from)
+                .chain([cycle.latch])
+                .all(|end| nest.dominators.dominates(block, end));
+            for value in std::mem::take(&mut function.blocks[block].insts) {
+                let inst = &function.values[value];
+                let unchanging = |at| !effects.iter().any(|&effect| may_change(function, &origins, effect, &at));
+                let movable = inst.args.iter().all(|&arg| !nest.contains(cycle, homes[arg]))
+                    && (inst.op.is_pure()
+                        || (always_runs
+                            && !inst.op.has_effect()
+                            && origins.location(function, value).is_some_and(unchanging)));
+                homes[value] = if movable { cycle.preheader } else { block };
+                function.blocks[homes[value]].insts.push(value);
+            }
+        }
+    }
+}
+
+/// Moves each pure instruction down to the block that dominates its uses, but never into a loop.
+pub fn sink(function: &mut Function) {
+    let nest = Nest::new(function);
+    let dominators = &nest.dominators;
+    let mut needed: Table<Value, Option<Block>> = function.values.with(None);
+    let need = |needed: &mut Table<Value, Option<Block>>, value: Value, at: Block| {
+        let common =
+            needed[value].and_then(|other| dominators.upward(other).find(|&above| dominators.dominates(above, at)));
+        needed[value] = Some(common.unwrap_or(at));
+    };
+    for &block in &dominators.order {
+        function.blocks[block].exit.value().into_iter().for_each(|value| need(&mut needed, value, block));
+        for phi in function.phis(block) {
+            let edges = function.values[phi].args.iter().zip(&function.blocks[block].predecessors);
+            edges.for_each(|(&arg, &from)| need(&mut needed, arg, from));
+        }
+    }
+    // Each block's instructions, last first.
+    let (mut kept, mut arrived): (Table<Block, Vec<Value>>, Table<Block, Vec<Value>>) =
+        (function.blocks.with(Vec::new()), function.blocks.with(Vec::new()));
+    for &block in dominators.order.iter().rev() {
+        let header = |block: Block| nest.around(block).next().map(|cycle| cycle.header);
+        for &value in function.blocks[block].insts.iter().rev() {
+            let inst = &function.values[value];
+            // Sinking past a join saves nothing, and keeps the arguments alive instead.
+            let lowest = needed[value].filter(|_| inst.op.is_pure()).unwrap_or(block);
+            let path: Vec<_> = dominators.upward(lowest).take_while(|&at| at != block).collect();
+            let saves = |at: &&Block| {
+                function.blocks[**at].predecessors.len() == 1
+                    && !function.blocks[**at].cold
+                    && header(**at) == header(block)
+            };
+            let home = path.iter().rev().take_while(saves).last().copied().unwrap_or(block);
+            if home == block { &mut kept[block] } else { &mut arrived[home] }.push(value);
+            if inst.op != Op::Phi {
+                inst.args.iter().for_each(|&arg| need(&mut needed, arg, home));
+            }
+        }
+    }
+    for &block in &dominators.order {
+        let mut insts: Vec<_> = kept[block].iter().rev().copied().collect();
+        let phis = insts.iter().take_while(|&&value| function.op(value) == Op::Phi).count();
+        insts.splice(phis..phis, arrived[block].iter().rev().copied());
+        function.blocks[block].insts = insts;
+    }
+}

@@ -1,0 +1,162 @@
+//! One sweep that folds constants and branches, applies the rules of algebra, and numbers values.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use warpscope_model::Span;
+
+use super::fold;
+use crate::ir::*;
+
+pub struct Simplifier<'a> {
+    pub function: &'a mut Function,
+    dominators: Dominators,
+    block: Block,
+    span: Span,
+    replaced: Replacements,
+    /// The last instruction to compute each expression. Blocks come in an order in which no earlier one could serve.
+    numbered: FxHashMap<(Op, Type, Arguments), (Value, Block)>,
+    /// Conditions that a branch has settled for the blocks that its target dominates.
+    settled: FxHashMap<Value, (bool, Block)>,
+}
+
+pub fn simplify(function: &mut Function) {
+    let dominators = function.prune();
+    let order = dominators.order.clone();
+    let mut simplifier = Simplifier {
+        function,
+        dominators,
+        block: Block::ENTRY,
+        span: Span::default(),
+        replaced: Replacements::default(),
+        numbered: FxHashMap::default(),
+        settled: FxHashMap::default(),
+    };
+    order.iter().for_each(|&block| simplifier.visit(block));
+    let Simplifier { function, mut replaced, .. } = simplifier;
+    // Only now are the values known that come round a loop.
+    for &block in order.iter().rev() {
+        for phi in function.phis(block) {
+            if let Some(only) = only_argument(function, &replaced, phi) {
+                replaced.insert(phi, only);
+                function.blocks[block].insts.retain(|&value| value != phi);
+            }
+        }
+    }
+    function.substitute(&replaced);
+}
+
+fn only_argument(function: &Function, replaced: &Replacements, phi: Value) -> Option<Value> {
+    let mut others = function.values[phi].args.iter().map(|&arg| replaced.resolve(arg)).filter(|&arg| arg != phi);
+    others.next().filter(|&first| others.all(|arg| arg == first))
+}
+
+impl Simplifier<'_> {
+    fn visit(&mut self, block: Block) {
+        self.block = block;
+        let predecessors = &self.function.blocks[block].predecessors;
+        if block != Block::ENTRY && predecessors.iter().all(|&from| self.dominators.dominates(block, from)) {
+            self.function.clear_exit(block);
+            self.function.blocks[block].insts.clear();
+            return;
+        }
+        if let [from] = predecessors[..]
+            && let Exit::Branch(condition, [taken, _]) = self.function.blocks[from].exit
+        {
+            self.settle(condition, taken == block);
+        }
+        for value in std::mem::take(&mut self.function.blocks[block].insts) {
+            let simpler = match self.function.values[value] {
+                Inst { op: Op::Phi, .. } => only_argument(self.function, &self.replaced, value),
+                Inst { op, ty, span, ref args } => {
+                    let mut args = args.clone();
+                    args.iter_mut().for_each(|arg| *arg = self.resolve(*arg));
+                    self.span = span;
+                    let simpler = self.reduce(op, ty, &mut args).or_else(|| self.number(op, ty, &args, value));
+                    self.function.values[value].args = args;
+                    simpler
+                }
+            };
+            match simpler {
+                Some(simpler) => self.replaced.insert(value, simpler),
+                None => self.function.blocks[block].insts.push(value),
+            }
+        }
+        self.fold_branch();
+    }
+
+    fn fold_branch(&mut self) {
+        let Exit::Branch(condition, mut targets) = self.function.blocks[self.block].exit else { return };
+        let mut condition = self.replaced.resolve(condition);
+        if let Some(opposite) = self.function.unary(condition, Unary::Not) {
+            condition = opposite;
+            targets.reverse();
+        }
+        let known = self.function.bits(condition).map(|bits| bits == 1).or_else(|| self.outcome(condition));
+        self.function.blocks[self.block].exit = match known {
+            Some(holds) => {
+                self.function.unlink(self.block, targets[usize::from(holds)]);
+                Exit::Jump(targets[usize::from(!holds)])
+            }
+            None => Exit::Branch(condition, targets),
+        };
+    }
+
+    fn settle(&mut self, condition: Value, holds: bool) {
+        let mut pending = vec![(condition, holds)];
+        while let Some((condition, holds)) = pending.pop() {
+            if self.settled.insert(condition, (holds, self.block)).is_some_and(|(_, block)| block == self.block) {
+                continue;
+            }
+            let both = self.function.binary(condition, if holds { Binary::And } else { Binary::Or });
+            pending.extend(both.into_iter().flatten().map(|part| (part, holds)));
+            pending.extend(self.function.unary(condition, Unary::Not).map(|opposite| (opposite, !holds)));
+        }
+    }
+
+    fn outcome(&self, condition: Value) -> Option<bool> {
+        let &(holds, from) = self.settled.get(&condition)?;
+        self.dominators.dominates(from, self.block).then_some(holds)
+    }
+
+    fn resolve(&mut self, value: Value) -> Value {
+        let value = self.replaced.resolve(value);
+        let known = if self.function.ty(value) == Type::Bool { self.outcome(value) } else { None };
+        known.map_or(value, |holds| self.function.constant(Type::Bool, holds.into()))
+    }
+
+    /// A simpler value, if there is one. The arguments may be put in order.
+    fn reduce(&mut self, op: Op, ty: Type, args: &mut Arguments) -> Option<Value> {
+        let constants: Option<SmallVec<[u64; 4]>> = args.iter().map(|&arg| self.function.bits(arg)).collect();
+        let folded = constants.and_then(|bits| fold::evaluate(op, ty, self.function.ty(*args.first()?), &bits));
+        folded.map(|bits| self.function.constant(ty, bits)).or_else(|| self.apply_rules(op, ty, args))
+    }
+
+    /// An earlier instruction that computes the same. If there is none, `value` will serve later ones.
+    fn number(&mut self, op: Op, ty: Type, args: &Arguments, value: Value) -> Option<Value> {
+        if !op.is_pure() {
+            return None;
+        }
+        let wrapping = op.binary().map_or(op, Op::Binary);
+        let entry = self.numbered.entry((wrapping, ty, args.clone())).or_insert((value, self.block));
+        if entry.0 == value || !self.dominators.dominates(entry.1, self.block) {
+            *entry = (value, self.block);
+            return None;
+        }
+        if op == wrapping {
+            self.function.values[entry.0].op = op;
+        }
+        Some(entry.0)
+    }
+
+    /// The simplest value that computes this.
+    pub fn make(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
+        let mut args: Arguments = args.iter().map(|&arg| self.resolve(arg)).collect();
+        self.reduce(op, ty, &mut args).unwrap_or_else(|| {
+            let value = self.function.create(op, ty, &args, self.span);
+            self.number(op, ty, &args, value).unwrap_or_else(|| {
+                self.function.blocks[self.block].insts.push(value);
+                value
+            })
+        })
+    }
+}
