@@ -1,12 +1,8 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
+import { onPath } from "./programs.ts";
 
 /** The system's Chromium if there is one, or else Playwright's own. */
-const executablePath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .map((folder) => join(folder, "chromium"))
-  .find(existsSync);
+const executablePath = onPath("chromium");
 
 export default defineConfig({
   outputDir: "../../target/playwright",

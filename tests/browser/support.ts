@@ -66,6 +66,17 @@ export async function saved(page: Page, button: Locator): Promise<Buffer> {
 }
 
 /** Port 0 is any free one. */
+/** Drops files, by name and content. */
+export async function drop(target: Locator, files: Record<string, string | number[]>): Promise<void> {
+  await target.evaluate((target, files) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, content] of Object.entries(files)) {
+      dataTransfer.items.add(new File([typeof content === "string" ? content : new Uint8Array(content)], name));
+    }
+    target.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }, files);
+}
+
 export async function serving(listener: RequestListener, use: (origin: string) => Promise<void>, port = 0) {
   const server = createServer(listener);
   await new Promise<void>((resolve) => server.listen(port, "127.0.0.1", resolve));

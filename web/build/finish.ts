@@ -1,4 +1,4 @@
-// Runs after Trunk's build: names the worker's files by their content, and writes the whole site as one file.
+// Runs after Trunk's build: names the workers' files by their content, and writes the whole site as one file.
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { extname } from "node:path";
@@ -13,7 +13,7 @@ process.chdir(process.env.TRUNK_STAGING_DIR ?? "dist");
 let page = readFileSync("index.html", "utf8");
 
 // Trunk leaves these names alone, so a cache could pair a new page with an old worker.
-for (const name of ["warpscope-worker.js", "warpscope-worker_bg.wasm"]) {
+for (const name of readdirSync(".").filter((name) => /worker(\.js|_bg\.wasm)$/.test(name))) {
   const hash = createHash("sha256").update(readFileSync(name)).digest("hex").slice(0, 16);
   const hashed = name.replace(".", `-${hash}.`);
   renameSync(name, hashed);
@@ -21,7 +21,7 @@ for (const name of ["warpscope-worker.js", "warpscope-worker_bg.wasm"]) {
 }
 writeFileSync("index.html", page);
 
-// The worker's two links stay, since the page reads their addresses; the other preloads would only be copies.
+// The workers' links stay, since the page reads their addresses; the other preloads would only be copies.
 let single = page.replace(/<link rel="(module)?preload"[^>]*>/g, "").replaceAll('rel="preload"', 'rel="related"');
 for (const name of readdirSync(".")) {
   const type = TYPES[extname(name)];

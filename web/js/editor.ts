@@ -3,7 +3,7 @@ import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } 
 import { bracketMatching, indentOnInput, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { cpp } from "@codemirror/legacy-modes/mode/clike";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import { Annotation, Compartment, EditorState, type Text, Transaction } from "@codemirror/state";
+import { Annotation, Compartment, EditorState, type Extension, type Text, Transaction } from "@codemirror/state";
 import {
   Decoration,
   EditorView,
@@ -32,21 +32,43 @@ interface Problem {
 /** Marks a change that came from the app, and so is no news to it. */
 const fromApp = Annotation.define<boolean>();
 
-/** The C++ mode knows none of these. */
-const cudaWords = new MatchDecorator({
-  regexp: /\b(__\w+__|__sync\w+|threadIdx|blockIdx|blockDim|gridDim|warpSize)\b/g,
-  decoration: Decoration.mark({ class: "tok-cuda" }),
-});
+function marking(regexp: RegExp, style: string): Extension {
+  const words = new MatchDecorator({ regexp, decoration: Decoration.mark({ class: style }) });
+  return ViewPlugin.define(
+    (view) => ({
+      marks: words.createDeco(view),
+      update(update: ViewUpdate) {
+        this.marks = words.updateDeco(update, this.marks);
+      },
+    }),
+    { decorations: (plugin) => plugin.marks },
+  );
+}
 
-const cudaHighlighting = ViewPlugin.define(
-  (view) => ({
-    marks: cudaWords.createDeco(view),
-    update(update: ViewUpdate) {
-      this.marks = cudaWords.updateDeco(update, this.marks);
-    },
-  }),
-  { decorations: (plugin) => plugin.marks },
-);
+const FOR_KERNELS: Extension = [
+  heatGutter,
+  StreamLanguage.define(cpp),
+  // The C++ mode knows none of these.
+  marking(/\b(__\w+__|__sync\w+|threadIdx|blockIdx|blockDim|gridDim|warpSize)\b/g, "tok-cuda"),
+  syntaxHighlighting(classHighlighter),
+  bracketMatching(),
+  indentOnInput(),
+  placeholder("Paste a CUDA kernel, a whole .cu file or a SASS listing, or drop a file here."),
+  keymap.of([indentWithTab]),
+  EditorView.contentAttributes.of({ "aria-label": "Source", "aria-describedby": "editor-keys" }),
+];
+
+const FOR_LESSONS: Extension = [
+  marking(/^(## .*|\+\+\+|\[+\w+\]+)$/g, "tok-heading"),
+  marking(/^(# .*|```.*)$/g, "tok-comment"),
+  marking(/\{\{.*?\}\}/g, "tok-number"),
+  EditorView.contentAttributes.of({ "aria-label": "Lesson file" }),
+];
+
+export function lessonEditor(parent: HTMLElement, onText: (text: string) => void): Editor {
+  const ignore = () => {};
+  return new Editor(parent, onText, ignore, ignore, FOR_LESSONS);
+}
 
 export class Editor {
   private readonly view: EditorView;
@@ -57,6 +79,7 @@ export class Editor {
     onText: (text: string) => void,
     onLine: (line: number) => void,
     private readonly onFix: (index: number) => void,
+    kind = FOR_KERNELS,
   ) {
     const report = ({ docChanged, selectionSet, transactions, state }: ViewUpdate) => {
       if (transactions.some((transaction) => transaction.annotation(fromApp))) return;
@@ -65,24 +88,19 @@ export class Editor {
     };
     const extensions = [
       lineNumbers(),
-      heatGutter,
+      kind,
       highlightActiveLine(),
       highlightActiveLineGutter(),
       highlightSpecialChars(),
       EditorView.lineWrapping,
       history(),
-      StreamLanguage.define(cpp),
-      cudaHighlighting,
-      syntaxHighlighting(classHighlighter),
-      bracketMatching(),
-      indentOnInput(),
-      placeholder("Paste a CUDA kernel, a whole .cu file or a SASS listing, or drop a file here."),
-      keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
-      EditorView.contentAttributes.of({ "aria-label": "Source", "aria-describedby": "editor-keys", tabindex: "0" }),
+      keymap.of([...defaultKeymap, ...historyKeymap]),
+      EditorView.contentAttributes.of({ tabindex: "0" }),
       EditorView.updateListener.of(report),
       this.lock.of([]),
     ];
     this.view = new EditorView({ parent, extensions });
+    if (kind !== FOR_KERNELS) return;
     const keys = Object.assign(document.createElement("p"), { id: "editor-keys" });
     keys.textContent = "Esc, then Tab, leaves the editor";
     parent.append(keys);

@@ -11,6 +11,9 @@ type OnFiles = (files: TextFile[]) => void;
 /** As much as a link may hold. */
 const MAX_MB = 16;
 
+/** What archivers and file managers add to a folder. */
+const CLUTTER = /^(\..*|__MACOSX|Thumbs\.db|desktop\.ini)$/;
+
 /** Unlike `File.text`, a reader also knows UTF-16, which Windows programs write. */
 function read(file: File, name = file.name): Promise<TextFile> {
   return new Promise((resolve) => {
@@ -22,7 +25,7 @@ function read(file: File, name = file.name): Promise<TextFile> {
   });
 }
 
-/** A file, or all that a folder holds but hidden files. */
+/** A file, or all that a folder holds. */
 async function readEntry(entry: FileSystemEntry): Promise<TextFile[]> {
   if (entry.isFile) {
     const name = entry.fullPath.slice(1);
@@ -34,7 +37,7 @@ async function readEntry(entry: FileSystemEntry): Promise<TextFile[]> {
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((resolve) => reader.readEntries(resolve, () => resolve([])));
     if (batch.length === 0) return files;
-    files.push(...(await Promise.all(batch.filter(({ name }) => !name.startsWith(".")).map(readEntry))).flat());
+    files.push(...(await Promise.all(batch.filter(({ name }) => !CLUTTER.test(name)).map(readEntry))).flat());
   }
 }
 

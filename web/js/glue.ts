@@ -1,7 +1,7 @@
 // What the Rust app calls, as the global `Glue`. Its declarations are in web/app/src/glue.rs.
 import { installHelp } from "./help.ts";
 
-export { Editor } from "./editor.ts";
+export { Editor, lessonEditor } from "./editor.ts";
 export { copy, save, savePng } from "./export.ts";
 export { chooseFiles, watchDrops } from "./files.ts";
 export { reportHeight, watchHeight, whenSeen } from "./frame.ts";
@@ -9,5 +9,6 @@ export { watchGestures } from "./gestures.ts";
 export { scrollWithin, watchWidth } from "./layout.ts";
 export { Simulator } from "./simulator.ts";
 export { pointAt } from "./tour.ts";
+export { Tutor } from "./tutor.ts";
 
 installHelp();

@@ -11,7 +11,7 @@ use yew::prelude::*;
 use crate::glue::{Simulator, function, to_js};
 use crate::keeper::Keeper;
 use crate::page::{Page, Store};
-use crate::{dialogs, drafts, glue, header, help, launch, result, source, ui};
+use crate::{dialogs, drafts, glue, header, help, launch, lessons, result, source};
 
 const TYPING_PAUSE_MS: u32 = 120;
 const GESTURE_PAUSE_MS: u32 = 40;
@@ -32,6 +32,7 @@ pub fn App() -> Html {
     let send = use_callback(store.dispatcher(), |action, dispatcher| dispatcher.dispatch(action));
     let page = Page { state: store.0.clone(), send, keeper: start.0.clone() };
     use_simulator(&page);
+    lessons::use_tutor(&page);
     use_address(&page);
     use_appearance(&page);
     use_height_reports(&page);
@@ -48,19 +49,17 @@ pub fn App() -> Html {
             </header>
             <main>
                 <div class="banners">
-                    if let Some(notice) = &page.notice {
-                        <div class="banner" role="alert">
-                            { source::problem(&page, notice, None) }
-                            { ui::icon_button("Dismiss", ui::CLOSE, page.on(Action::Notify(None))) }
-                        </div>
-                    }
+                    if page.dialog.is_none() { { dialogs::notice(&page) } }
                     { launch::threads_offer(&page) }
                     if page.tour.is_some() { <help::Tour ..page.clone() /> }
                 </div>
-                <div class={classes!("panes", is_stacked.then_some("stacked"))}>
-                    if has_source { { source::pane(&page) } }
-                    { result::pane(&page) }
-                </div>
+                if page.errand().is_some() && page.opening.is_some() { <p class="opening" role="status">{ "Opening the lesson…" }</p> }
+                if page.document.serial > 0 {
+                    <div class={classes!("panes", is_stacked.then_some("stacked"), page.is_veiled().then_some("veiled"))} inert={page.opening.is_some()}>
+                        if has_source { { source::pane(&page) } }
+                        if page.is_veiled() { <lessons::Prediction key={page.document.serial} ..page.clone() /> } else { { result::pane(&page) } }
+                    </div>
+                }
             </main>
             { dialogs::view(&page) }
         </>

@@ -19,6 +19,8 @@ pub struct Draft {
     pub fragment: String,
     /// The link of the frame that it was written in, which shows it again after a reload of the host page.
     pub frame: Option<String>,
+    /// The text of a lesson that is being written. Such a draft has no scenario.
+    pub manuscript: Option<String>,
 }
 
 pub fn storage() -> Option<Storage> {

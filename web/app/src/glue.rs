@@ -21,12 +21,20 @@ extern "C" {
     pub fn reveal(this: &Editor, line: u32);
     #[wasm_bindgen(method)]
     pub fn destroy(this: &Editor);
+    #[wasm_bindgen(js_name = lessonEditor)]
+    pub fn lesson_editor(parent: &Element, on_text: JsValue) -> Editor;
 
     pub type Simulator;
     #[wasm_bindgen(constructor)]
     pub fn new(on_reply: JsValue, on_crash: JsValue) -> Simulator;
     #[wasm_bindgen(method)]
     pub fn post(this: &Simulator, request: JsValue);
+
+    pub type Tutor;
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Tutor;
+    #[wasm_bindgen(method)]
+    pub fn ask(this: &Tutor, errand: JsValue, on_answer: JsValue);
 
     pub type Watch;
     #[wasm_bindgen(method)]

@@ -2,7 +2,7 @@
 
 use warpscope_charts::Theme;
 use warpscope_examples::EXAMPLES;
-use warpscope_state::{Action, Dialog, Embedding};
+use warpscope_state::{Action, Dialog, Embedding, LessonAction};
 use yew::prelude::*;
 
 use crate::drafts::Draft;
@@ -43,7 +43,7 @@ fn Library(page: &Page) -> Html {
         let (page, refresh) = (page.clone(), refresh.clone());
         Callback::from(move |value: String| match value.as_str() {
             OWN => {}
-            FILE => page.choose_files(false),
+            FILE => page.choose_files(false).emit(()),
             FORGET => {
                 if gloo::utils::window().confirm_with_message("Remove all your drafts from this browser?") == Ok(true) {
                     Draft::all().iter().for_each(|draft| _ = draft.remove());
@@ -51,6 +51,7 @@ fn Library(page: &Page) -> Html {
                 }
             }
             _ => page.send.emit(match Draft::load(&value) {
+                Some(Draft { manuscript: Some(text), .. }) => Action::Lesson(LessonAction::Write(text).into()),
                 Some(draft) => page.keeper.open(draft),
                 None => Action::Open(example_link(&value)),
             }),
@@ -101,6 +102,7 @@ pub fn Actions(page: &Page) -> Html {
     }
     html! {
         <div class="actions">
+            <button class="lessons" onclick={show(Dialog::Lessons)}>{ "Lessons" }</button>
             { ui::icon_button("Glossary and tour", ui::HELP, show(Dialog::Glossary)) }
             { ui::icon_button(theme_label, theme_icon, page.on(Action::ChooseTheme(other_theme))) }
             { ui::primary("Share", show(Dialog::Share)) }

@@ -6,9 +6,8 @@ use std::cell::{Cell, RefCell};
 use gloo::timers::callback::Timeout;
 use gloo::utils::{history, window};
 use serde::{Deserialize, Serialize};
-use warpscope_examples::EXAMPLES;
 use warpscope_model::Link;
-use warpscope_state::{Action, Shared, State};
+use warpscope_state::{Action, Dialog, LessonAction, Shared, State};
 
 use crate::drafts::Draft;
 use crate::glue::to_js;
@@ -23,6 +22,8 @@ struct Step {
     fragment: String,
     draft: Option<String>,
     first_link: String,
+    /// The text in the writer, while that is open.
+    manuscript: Option<String>,
 }
 
 #[derive(Default)]
@@ -45,8 +46,31 @@ fn fragment() -> String {
 
 fn step() -> Step {
     let kept = history().state().ok().and_then(|step| serde_wasm_bindgen::from_value::<Step>(step).ok());
-    let fresh = Step { fragment: fragment(), draft: None, first_link: fragment() };
+    let fresh = Step { fragment: fragment(), draft: None, first_link: fragment(), manuscript: None };
     kept.filter(|kept| kept.fragment == fresh.fragment).unwrap_or(fresh)
+}
+
+fn open_manuscript(state: &State) -> Option<String> {
+    (state.dialog == Some(Dialog::Write)).then(|| state.manuscript.text.clone())
+}
+
+/// Says whether it was edited. Its draft is the one with the text before the edit, unless another tab has changed that.
+fn save_manuscript(earlier: &State, state: &State) -> bool {
+    let (before, now) = (&earlier.manuscript, &state.manuscript);
+    let is_edited = before.serial == now.serial && before.text != now.text;
+    if is_edited {
+        let old = Draft::all().into_iter().find(|draft| draft.manuscript.as_ref() == Some(&before.text));
+        let draft = Draft {
+            key: old.map_or_else(Draft::new_key, |old| old.key),
+            name: format!("Writing: {}", now.sheet.as_ref().map_or("a lesson", |sheet| &sheet.lesson.title)),
+            time: js_sys::Date::now(),
+            fragment: String::new(),
+            frame: None,
+            manuscript: Some(now.text.clone()),
+        };
+        draft.save();
+    }
+    is_edited
 }
 
 pub fn example_link(id: &str) -> String {
@@ -58,14 +82,16 @@ impl Keeper {
     pub fn start(state: &mut State) -> Self {
         let keeper = Self::default();
         state.apply(keeper.navigate());
-        let (notice, is_open) = (state.notice.take(), state.document.serial > 0);
+        let (notice, is_open) = (state.notice.take(), !state.is_blank());
         let frame = state.view.embedding.framed.then(fragment);
         let resumes = if frame.is_some() { step().draft.is_none() } else { !is_open };
-        if let Some(draft) = Draft::all().into_iter().find(|draft| resumes && draft.frame == frame) {
+        let is_resumed = |draft: &Draft| resumes && draft.frame == frame && draft.manuscript.is_none();
+        if let Some(draft) = Draft::all().into_iter().find(is_resumed) {
             state.apply(keeper.open(draft));
         }
-        if state.document.serial == 0 {
-            state.apply(Action::Open(example_link(EXAMPLES[0].id)));
+        state.open_something();
+        if let Some(text) = step().manuscript {
+            state.apply(Action::Lesson(LessonAction::Write(text).into()));
         }
         state.apply(Action::Notify(notice));
         keeper
@@ -94,7 +120,13 @@ impl Keeper {
     }
 
     pub fn keep(this: &Shared<Self>, state: &Shared<State>) {
-        let before = this.latest.replace(Some(state.clone())).map(|state| state.document.clone()).unwrap_or_default();
+        // The address and the draft that go with it wait for a lesson to be read.
+        if state.opening.is_some() {
+            return;
+        }
+        let earlier = this.latest.replace(Some(state.clone()));
+        let is_written = earlier.as_ref().is_some_and(|earlier| save_manuscript(earlier, state));
+        let before = earlier.map(|state| state.document.clone()).unwrap_or_default();
         let (next_draft, navigated) = (this.next_draft.take(), this.navigated.take());
         let is_other = before.serial != state.document.serial;
         if is_other {
@@ -103,7 +135,7 @@ impl Keeper {
         } else if before != state.document {
             this.save_draft(state);
         }
-        if before != state.document {
+        if before != state.document || is_written {
             // A frame's steps would land in its host's history.
             this.write_address(state, is_other && !navigated && !state.view.embedding.framed);
         }
@@ -117,12 +149,14 @@ impl Keeper {
         }
         // If another tab has written to it since, the two part ways.
         let key = old.filter(|old| Draft::load(&old.key).as_ref() == Some(old)).map(|old| old.key);
+        let title = state.player.as_ref().map(|player| player.lesson().title.as_str());
         let draft = Draft {
             key: key.unwrap_or_else(Draft::new_key),
-            name: state.kernel_name().unwrap_or("Untitled").to_owned(),
+            name: title.or(state.kernel_name()).unwrap_or("Untitled").to_owned(),
             time: js_sys::Date::now(),
             fragment: state.document.link().fragment(),
             frame: state.view.embedding.framed.then(|| self.first_link.borrow().clone()),
+            manuscript: None,
         };
         self.draft.replace(draft.save().map(|()| draft));
     }
@@ -131,7 +165,8 @@ impl Keeper {
     fn write_address(&self, state: &State, is_new_step: bool) -> bool {
         let wanted = state.link().fragment();
         let draft = self.draft.borrow().as_ref().map(|draft| draft.key.clone());
-        let step = to_js(&Step { fragment: wanted.clone(), draft, first_link: self.first_link.borrow().clone() });
+        let (first_link, manuscript) = (self.first_link.borrow().clone(), open_manuscript(state));
+        let step = to_js(&Step { fragment: wanted.clone(), draft, first_link, manuscript });
         let write =
             if is_new_step { web_sys::History::push_state_with_url } else { web_sys::History::replace_state_with_url };
         write(&history(), &step, "", Some(&format!("#{wanted}"))).is_ok() && fragment() == wanted
@@ -140,7 +175,9 @@ impl Keeper {
     /// Says whether the browser took it.
     fn write_latest_address(&self) -> bool {
         let latest = self.latest.borrow();
-        latest.iter().all(|state| fragment() == state.link().fragment() || self.write_address(state, false))
+        let is_there =
+            |state: &State| fragment() == state.link().fragment() && step().manuscript == open_manuscript(state);
+        latest.iter().all(|state| is_there(state) || self.write_address(state, false))
     }
 
     fn write_address_soon(this: Shared<Self>) {

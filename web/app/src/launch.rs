@@ -20,18 +20,18 @@ pub fn controls(page: &Page) -> Html {
         <div class="launch" role="group" aria-label="Launch">
             <label class="control gpu">
                 <span>{ "GPU" }</span>
-                <Picker label="GPU" value={gpu} choices={cards()} disabled={page.locks(Lock::Gpu)} onpick={set("gpu")} />
+                <Picker label="GPU" value={gpu} choices={cards()} disabled={!page.allows("gpu", None)} onpick={set("gpu")} />
             </label>
             if kernels.len() > 1 {
                 <label class="control kernel">
                     <span>{ "Kernel" }</span>
-                    <Picker label="Kernel" value={kernel} choices={kernels} onpick={set("kernel")} />
+                    <Picker label="Kernel" value={kernel} choices={kernels} disabled={!page.allows("kernel", None)} onpick={set("kernel")} />
                 </label>
             }
-            { size(page, Field::Grid, Lock::Grid, "Blocks in the launch, such as `4096` or `64,64`.") }
-            { size(page, Field::Block, Lock::Block, "Threads in each block, such as `256` or `16,16`. Each 32 of them are a warp.") }
+            { size(page, Field::Grid, "Grid", "Blocks in the launch, such as `4096` or `64,64`.") }
+            { size(page, Field::Block, "Block", "Threads in each block, such as `256` or `16,16`. Each 32 of them are a warp.") }
             if !is_listing {
-                <fieldset class="control build" disabled={page.locks(Lock::Build)}>
+                <fieldset class="control build" disabled={!page.allows("debug", None)}>
                     <span>{ "Build" }</span>
                     { ui::segments("Build", builds, page.scenario().debug, set("debug").reform(|on: bool| on.to_string())) }
                 </fieldset>
@@ -48,8 +48,8 @@ fn cards() -> Vec<Choice> {
     cards.iter().map(|card| Choice::new(card.id, card.name).within(group(card))).collect()
 }
 
-fn size(page: &Page, field: Field, lock: Lock, help: &'static str) -> Html {
-    let (label, locked) = (lock.label(), page.locks(lock));
+fn size(page: &Page, field: Field, label: &'static str, help: &'static str) -> Html {
+    let locked = !page.allows(field.setting().0, None);
     let now = page.supplied(&field).text.parse::<Dim3>().ok();
     let step = |verb: &str, sign: &str, x: fn(u32) -> u32| {
         let next = now.map(|now| Dim3 { x: x(now.x), ..now }).filter(|next| next.x > 0 && !locked);
@@ -66,7 +66,7 @@ fn size(page: &Page, field: Field, lock: Lock, help: &'static str) -> Html {
             { ui::term(label, &format!("{help} Clear it to take the source's again.")) }
             <div class="stepper">
                 { step("Halve", "÷2", |x| x / 2) }
-                <FieldInput page={page.clone()} field={field.clone()} {label} {locked} />
+                <FieldInput page={page.clone()} field={field.clone()} {label} />
                 { step("Double", "×2", |x| x.saturating_mul(2)) }
             </div>
         </div>

@@ -8,6 +8,7 @@ mod header;
 mod help;
 mod keeper;
 mod launch;
+mod lessons;
 mod page;
 mod result;
 mod share;

@@ -2,7 +2,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use warpscope_charts::{Colour, Theme};
-use warpscope_state::{Action, Lock, Pane, Shared, State};
+use warpscope_state::{Action, Pane, Shared, State};
 use yew::prelude::*;
 
 use crate::glue;
@@ -22,16 +22,14 @@ impl Page {
         self.send.reform(move |_| action.clone())
     }
 
-    pub fn choose_files(&self, multiple: bool) {
-        glue::choose_files(multiple, glue::function(self.send.reform(Action::OpenFiles)));
+    /// A listener that asks for files, and opens them.
+    pub fn choose_files<E>(&self, multiple: bool) -> Callback<E> {
+        let open = self.send.reform(Action::OpenFiles);
+        Callback::from(move |_| glue::choose_files(multiple, glue::function(open.clone())))
     }
 
     pub fn shows(&self, pane: Pane) -> bool {
         self.view.embedding.shows(pane)
-    }
-
-    pub fn locks(&self, lock: Lock) -> bool {
-        self.view.embedding.locks(lock)
     }
 
     pub fn theme(&self) -> Theme {

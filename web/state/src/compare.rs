@@ -55,8 +55,9 @@ impl Comparison {
     }
 }
 
-fn changes(before: &Scenario, after: &Scenario) -> Vec<&'static str> {
-    let name = |key| match key {
+/// A key of [`Scenario::set`] as it stands in a sentence.
+pub fn setting_name(key: &str) -> &'static str {
+    match key {
         "source" => "the source",
         "gpu" => "the GPU",
         "set" => "the card's figures",
@@ -69,10 +70,13 @@ fn changes(before: &Scenario, after: &Scenario) -> Vec<&'static str> {
         "registers" => "the registers",
         "exact" => "the sampling",
         _ => "the arguments",
-    };
+    }
+}
+
+fn changes(before: &Scenario, after: &Scenario) -> Vec<&'static str> {
     let [before, after] = [before, after].map(Scenario::settings);
     let differs = |key: &&str| before.iter().filter(|(k, _)| k == key).ne(after.iter().filter(|(k, _)| k == key));
-    let mut names: Vec<_> = Scenario::KEYS.iter().copied().filter(differs).map(name).collect();
+    let mut names: Vec<_> = Scenario::KEYS.iter().copied().filter(differs).map(setting_name).collect();
     names.dedup();
     names
 }

@@ -1,10 +1,9 @@
 //! What is open: a scenario, the words that came with it, and whether it holds text of the user's own.
 
-use serde::{Deserialize, Serialize};
-use warpscope_examples::Example;
+use warpscope_examples::{EXAMPLES, Example};
 use warpscope_model::{Diagnostic, Link, Scenario, ScenarioFile};
 
-use crate::{Baseline, Lock, Shared, State, Zoom};
+use crate::{Baseline, Opening, Shared, Sheet, State, Zoom};
 
 /// A link's key for the example whose words go with its scenario.
 const ABOUT: &str = "about";
@@ -13,32 +12,11 @@ const ABOUT: &str = "about";
 pub struct Document {
     pub scenario: Scenario,
     pub words: Option<Words>,
+    pub lesson: Option<Shared<Sheet>>,
     /// Whether the source is the user's own, and so must be kept as a draft.
     pub edited: bool,
     /// Counts the documents that were opened. Each is a step of the browser's history.
     pub serial: u32,
-}
-
-/// A file that was dropped or chosen.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct File {
-    pub name: String,
-    /// The error completes a sentence that starts with the name.
-    pub text: Result<String, String>,
-}
-
-impl File {
-    pub fn text(&self) -> Result<&str, Diagnostic> {
-        let refuse = |cause: &str| Diagnostic::error(format!("`{}` {cause}", self.name));
-        match &self.text {
-            Ok(text) if text.starts_with("PK\u{3}\u{4}") => {
-                Err(refuse("is an archive").with_help("Unpack it, and drop the files or their folder here."))
-            }
-            Ok(text) if text.contains('\0') => Err(refuse("is not a text file")
-                .with_help("Open a `.cu` file, a SASS listing, a scenario `.toml` or a lesson `.md`.")),
-            text => text.as_deref().map_err(|cause| refuse(cause)),
-        }
-    }
 }
 
 /// The words and suggested changes of an example or a scenario file.
@@ -69,6 +47,10 @@ impl Words {
 impl Document {
     /// A link holds the whole scenario, so that it outlasts changes to the examples, unless it is just the example.
     pub fn link(&self) -> Link {
+        if let Some(Sheet { lesson, .. }) = self.lesson.as_deref() {
+            let settings = if self.scenario == lesson.start { Vec::new() } else { Link::new(&self.scenario).settings };
+            return Link { settings, ..lesson.link() };
+        }
         let Some(Words { example: Some(id), file }) = &self.words else { return Link::new(&self.scenario) };
         if file.scenario == self.scenario {
             return Link { example: Some((*id).to_owned()), ..Link::default() };
@@ -91,39 +73,46 @@ impl Document {
 impl State {
     pub(crate) fn navigate(&mut self, link: &Link) -> Result<(), Diagnostic> {
         self.view.read(link);
-        if link.has_scenario() {
+        if link.has_lesson() {
+            self.begin_opening(Opening::Address(link.clone()));
+        } else if link.has_scenario() {
             self.open_link(link)?;
-            self.zoom.read(link);
-            self.read_baseline(link)?;
+            self.restore(link)?;
         }
         Ok(())
     }
 
+    /// Reads the parts of a link's view that go with its scenario, once that is open.
+    pub(crate) fn restore(&mut self, link: &Link) -> Result<(), Diagnostic> {
+        self.zoom.read(link);
+        self.read_baseline(link)
+    }
+
     pub(crate) fn open_link(&mut self, link: &Link) -> Result<(), Diagnostic> {
+        if link.has_lesson() {
+            self.begin_opening(Opening::Link(link.clone()));
+            return Ok(());
+        }
         let example = link.example.as_deref().or(link.view(ABOUT)).and_then(|id| Example::find(id).ok());
         self.open(warpscope_examples::open(link)?, example.map(Words::of));
         Ok(())
     }
 
-    pub(crate) fn open_files(&mut self, files: Vec<File>) -> Result<(), Diagnostic> {
-        if self.view.embedding.locks(Lock::Source) {
-            return Err(Diagnostic::error("the source is locked here, so no file can take its place"));
-        }
-        files.first().map_or(Ok(()), |file| self.open_file(&file.name, file.text()?))
+    pub(crate) fn begin_opening(&mut self, opening: Opening) {
+        (self.opening, self.dialog) = (Some(opening), None);
     }
 
-    fn open_file(&mut self, name: &str, text: &str) -> Result<(), Diagnostic> {
-        if !name.to_lowercase().ends_with(".toml") {
-            self.open(Scenario { gpu: self.scenario().gpu.clone(), ..Scenario::new(text) }, None);
-            return Ok(());
+    /// Whether nothing is open, or about to be.
+    pub fn is_blank(&self) -> bool {
+        self.document.serial == 0 && self.opening.is_none()
+    }
+
+    /// Opens the first example, rather than leave the page blank.
+    pub fn open_something(&mut self) {
+        if self.is_blank() {
+            let words = Words::of(EXAMPLES[0]);
+            self.open(words.file.scenario.clone(), Some(words));
         }
-        let file = ScenarioFile::parse(text).map_err(|error| {
-            let place = error.span.map(|span| format!(", line {}", span.line)).unwrap_or_default();
-            Diagnostic { message: format!("`{name}`{place}: {}", error.message), span: None, ..error }
-        })?;
-        let has_words = !(file.question.is_empty() && file.explanation.is_empty() && file.tries.is_empty());
-        self.open(file.scenario.clone(), has_words.then(|| Words { example: None, file: file.into() }));
-        Ok(())
     }
 
     /// Makes one of the suggested changes, and compares it with the scenario as written.
@@ -135,6 +124,11 @@ impl State {
             let run = known.into_iter().find(|run| Some(&run.scenario) == written.as_ref());
             self.baseline = run.map(|run| Baseline { run, by_hand: false });
         }
+        self.vary(scenario);
+    }
+
+    /// Puts another scenario under the same words. Another source is a step of the history, so that Back returns.
+    pub(crate) fn vary(&mut self, scenario: Scenario) {
         if scenario.source != self.scenario().source {
             self.document.edited = false;
             self.document.serial += 1;
@@ -142,11 +136,11 @@ impl State {
         self.replace(scenario);
     }
 
-    fn open(&mut self, mut scenario: Scenario, words: Option<Words>) {
-        // The editor's lines end in "\n", and the compiler's positions must be the editor's.
-        scenario.source = scenario.source.replace("\r\n", "\n").replace('\r', "\n");
+    pub(crate) fn open(&mut self, mut scenario: Scenario, words: Option<Words>) {
+        scenario.source = with_plain_line_ends(&scenario.source);
         let words = words.filter(|words| words.is_about(&scenario.source) || words.example.is_none());
         self.document = Document { words, serial: self.document.serial + 1, ..Document::default() };
+        (self.player, self.opening) = (None, None);
         self.baseline = self.baseline.take().filter(|baseline| baseline.by_hand);
         (self.view.line, self.failed) = (None, None);
         self.replace(scenario);
@@ -158,4 +152,9 @@ impl State {
         self.zoom = Zoom::default();
         self.start();
     }
+}
+
+/// The editor's lines end in "\n", and the compiler's positions must be the editor's.
+pub(crate) fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }

@@ -34,6 +34,21 @@ pub enum Field {
     Figure(&'static str),
 }
 
+impl Field {
+    /// The key of [`Scenario::set`] that it types, and the entry if the key has several.
+    pub fn setting(&self) -> (&'static str, Option<&str>) {
+        match self {
+            Self::Grid => ("grid", None),
+            Self::Block => ("block", None),
+            Self::Shared => ("shared", None),
+            Self::Registers => ("registers", None),
+            Self::Defines => ("define", None),
+            Self::Value(input) | Self::Length(input) => ("arg", Some(&input.name)),
+            Self::Figure(key) => ("set", Some(key)),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Refusal {
     pub field: Field,
@@ -74,10 +89,12 @@ impl State {
         }
         if scenario.source != self.scenario().source {
             self.document.edited = true;
-            self.document.words.take_if(|words| !words.is_about(&scenario.source));
+            self.document.words.take_if(|words| self.player.is_none() && !words.is_about(&scenario.source));
             scenario.kernel.take_if(|name| !scenario.source.contains(name.split('<').next().unwrap_or_default()));
         }
         if scenario != *self.scenario() {
+            // In a lesson, a setting may be the whole answer.
+            self.document.edited |= self.player.is_some();
             self.document.scenario = scenario;
             self.zoom = Default::default();
             self.start();

@@ -15,6 +15,20 @@ names! {
     Lock { Source: "Source", Gpu: "GPU", Grid: "Grid", Block: "Block", Build: "Build", Arguments: "Arguments" }
 }
 
+impl Lock {
+    /// The keys of `Scenario::set` that it covers.
+    pub(crate) fn keys(self) -> &'static [&'static str] {
+        match self {
+            Self::Source => &["source"],
+            Self::Gpu => &["gpu", "set"],
+            Self::Grid => &["grid", "threads"],
+            Self::Block => &["block", "shared"],
+            Self::Build => &["debug", "fast-math", "define", "registers", "kernel"],
+            Self::Arguments => &["arg", "pinned", "unpinned"],
+        }
+    }
+}
+
 /// How a lecturer has set the page up.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Embedding {
@@ -29,10 +43,6 @@ pub struct Embedding {
 impl Embedding {
     pub fn shows(&self, pane: Pane) -> bool {
         !self.hidden.contains(&pane)
-    }
-
-    pub fn locks(&self, lock: Lock) -> bool {
-        self.locked.contains(&lock)
     }
 
     pub(crate) fn read(link: &Link) -> Self {

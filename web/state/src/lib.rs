@@ -7,15 +7,19 @@ mod compare;
 mod document;
 mod edit;
 mod embedding;
+mod files;
+mod lessons;
 mod run;
 mod sharing;
 mod view;
 mod zoom;
 
-pub use compare::{Baseline, Comparison};
-pub use document::{Document, File, Words};
+pub use compare::{Baseline, Comparison, setting_name};
+pub use document::{Document, Words};
 pub use edit::{Edit, Field, Refusal, Supplied};
 pub use embedding::{Embedding, Lock, Pane};
+pub use files::File;
+pub use lessons::{Answer, Chore, Class, Errand, LessonAction, Manuscript, Mark, Opening, Player, Sheet, Stage};
 pub use run::{Failed, Run, Shared, Status};
 pub use sharing::{Snippet, is_local_host};
 pub use view::{ReportForm, SourceTab, Tab, View};
@@ -47,6 +51,10 @@ pub struct State {
     pub dialog: Option<Dialog>,
     /// The step of the tour. The first is only an invitation.
     pub tour: Option<usize>,
+    pub opening: Option<Opening>,
+    pub player: Option<Player>,
+    pub manuscript: Manuscript,
+    pub class: Class,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +62,9 @@ pub enum Dialog {
     Share,
     Embed,
     Glossary,
+    Lessons,
+    Write,
+    Grade,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -87,6 +98,7 @@ pub enum Action {
     SystemTheme(Theme),
     Show(Option<Dialog>),
     Tour(Option<usize>),
+    Lesson(Box<LessonAction>),
 }
 
 impl State {
@@ -118,9 +130,19 @@ impl State {
             Action::RevealLine(line) => (self.view.line, self.view.reveals) = (Some(line), self.view.reveals + 1),
             Action::ChooseTheme(theme) => (self.view.chosen_theme, self.view.embedding.theme) = (Some(theme), None),
             Action::SystemTheme(theme) => self.view.system_theme = theme,
-            Action::Show(dialog) => self.dialog = dialog,
+            Action::Show(dialog) => self.show(dialog),
+            Action::Lesson(action) => self.apply_to_lessons(*action),
             Action::Tour(step) => self.tour_to(step),
         }
+    }
+
+    fn show(&mut self, dialog: Option<Dialog>) {
+        // Until there is a class, the open lesson is the likeliest exercise.
+        let exercise = self.document.lesson.clone().filter(|sheet| sheet.lesson.task.is_some());
+        if dialog == Some(Dialog::Grade) && self.class.hand_ins.is_empty() && exercise.is_some() {
+            self.class.set_exercise(exercise);
+        }
+        (self.dialog, self.notice) = (dialog, None);
     }
 
     fn tour_to(&mut self, step: Option<usize>) {
@@ -136,6 +158,7 @@ impl State {
         self.view.write(&mut link);
         self.zoom.write(&mut link);
         self.write_baseline(&mut link);
+        self.write_progress(&mut link);
         link
     }
 }

@@ -25,7 +25,8 @@ pub fn Embed(page: &Page) -> Html {
         move || room.iter().chain([&height]).for_each(glue::Watch::disconnect)
     });
 
-    let mut link = page.link();
+    // A lesson is embedded from its beginning, without the lecturer's own answers.
+    let mut link = page.player.as_ref().map_or_else(|| page.link(), |player| player.lesson().link());
     options.write(&mut link);
     let url = link.url(&address());
     let snippets = Snippet::ALL.iter().map(|&snippet| (snippet, snippet.label().to_owned()));
@@ -70,7 +71,8 @@ fn choices(options: &UseStateHandle<Embedding>) -> Html {
         ui::checkbox(label, checked, set.reform(move |_| changed.clone()))
     };
     let shown = Pane::ALL.iter().map(|&p| checkbox(p.label(), options.shows(p), &|o| toggle(&mut o.hidden, p)));
-    let locked = Lock::ALL.iter().map(|&l| checkbox(l.label(), options.locks(l), &|o| toggle(&mut o.locked, l)));
+    let locked =
+        Lock::ALL.iter().map(|&l| checkbox(l.label(), options.locked.contains(&l), &|o| toggle(&mut o.locked, l)));
     let themes = [(None, "Reader's"), (Some(Theme::Light), "Light"), (Some(Theme::Dark), "Dark")];
     let before = Embedding::clone(options);
     let set_theme = set.reform(move |theme| Embedding { theme, ..before.clone() });

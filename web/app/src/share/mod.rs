@@ -8,11 +8,11 @@ pub use embed::Embed;
 use gloo::utils::window;
 use warpscope_model::SAFE_LINK_LENGTH;
 use warpscope_report::words::count;
-use warpscope_state::{Action, Dialog, is_local_host};
+use warpscope_state::{Action, Dialog, Player, is_local_host};
 use yew::prelude::*;
 
 use crate::page::Page;
-use crate::{glue, ui};
+use crate::{glue, lessons, ui};
 
 /// The page's URL, without its fragment.
 pub fn address() -> String {
@@ -21,17 +21,32 @@ pub fn address() -> String {
 
 pub fn view(page: &Page) -> Html {
     let url = page.link().url(&address());
-    let file = page.scenario().to_file();
+    let embed = ui::button("Embed in a course page…", page.on(Action::Show(Some(Dialog::Embed))));
+    let (about, link, name, file) = match page.player.as_ref().map(Player::lesson) {
+        Some(lesson) => (
+            "For students: the lesson from its beginning. A lesson of your own goes without its hidden inputs and solution.",
+            lesson.link().url(&address()),
+            lessons::file_name(&lesson.title, "md"),
+            lesson.student_text.clone(),
+        ),
+        None => (
+            "The link holds the kernel, the launch and this view. Nothing is uploaded.",
+            url.clone(),
+            "scenario.toml".to_owned(),
+            page.scenario().to_file(),
+        ),
+    };
     html! {
         <>
-            { ui::aside("The link holds the kernel, the launch and this view. Nothing is uploaded.") }
-            <Copyable label="Link" text={url.clone()} rows=1 />
+            { ui::aside(about) }
+            <Copyable label="Link" text={link.clone()} rows=1 />
             { local_warning() }
-            { length_warning(&url) }
-            <div class="row">
-                { ui::button("Save as a file", Callback::from(move |_| glue::save("scenario.toml", &file))) }
-                { ui::button("Embed in a course page…", page.on(Action::Show(Some(Dialog::Embed)))) }
-            </div>
+            { length_warning(&link) }
+            <div class="row">{ ui::button("Save as a file", Callback::from(move |_| glue::save(&name, &file))) }{ embed }</div>
+            if page.player.is_some() && url != link {
+                { ui::aside("Or as it is now, with your answers, to ask for help or to go on elsewhere:") }
+                <Copyable label="Link with your answers" text={url} rows=1 />
+            }
         </>
     }
 }

@@ -77,9 +77,9 @@ fn row(page: &Page, input: &Input) -> Html {
                 else if let Some(length) = input.length { <code>{ length }</code> }
             </td>
             <td class="pin">
-                if is_pointer { <input type="checkbox" aria-label={format!("{name} is pinned")} checked={pinned} onchange={pin} /> }
+                if is_pointer { <input type="checkbox" aria-label={format!("{name} is pinned")} checked={pinned} disabled={!page.allows("pinned", Some(name))} onchange={pin} /> }
             </td>
-            <td class="reset">if is_given { { ui::icon_button(&format!("Reset {name}"), ui::RESET, reset) } }</td>
+            <td class="reset">if is_given && page.allows("arg", Some(name)) { { ui::icon_button(&format!("Reset {name}"), ui::RESET, reset) } }</td>
         </tr>
     }
 }

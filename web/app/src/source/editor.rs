@@ -61,24 +61,28 @@ pub fn Editor(page: &Page) -> Html {
     let show_text = with_editor(|editor, page| editor.show(&page.scenario().source, page.locks(Lock::Source)));
     use_effect_with((page.scenario().source.clone(), page.locks(Lock::Source)), move |_| show_text());
     let show_marks = with_editor(show_marks);
-    use_effect_with((page.run.clone(), page.failed.clone(), page.theme()), move |_| show_marks());
+    use_effect_with((page.run.clone(), page.failed.clone(), page.theme(), page.is_veiled()), move |_| show_marks());
     let reveal = with_editor(|editor, page| {
         // Not on opening, when a frame must not take the focus.
         page.view.line.filter(|_| page.view.reveals > 0).into_iter().for_each(|line| editor.reveal(line));
     });
     use_effect_with(page.view.reveals, move |_| reveal());
     let is_listing = page.setup().is_some_and(|setup| setup.from_listing);
-    html!(<div ref={host} class={classes!("editor", page.is_stale().then_some("stale"), is_listing.then_some("unwrapped"))} />)
+    html!(<div ref={host} class={classes!("editor", page.locks(Lock::Source).then_some("locked"), page.is_stale().then_some("stale"), is_listing.then_some("unwrapped"))} />)
 }
 
 fn show_marks(editor: &glue::Editor, page: &Page) {
     let (diagnostics, source) = page.diagnostics();
-    let problems: Vec<_> = (0..).zip(diagnostics).filter_map(|(index, each)| problem(each, index, source)).collect();
-    editor.show_problems(source, to_js(&problems));
+    show_problems(editor, if page.is_veiled() { &[] } else { diagnostics }, source);
     if let Some(run) = &page.run {
         let lines = run.report.lines.iter().filter(|figures| figures.cost.share >= LEAST_SHARE);
         editor.show_heat(&run.scenario.source, to_js(&lines.filter_map(|l| heat(l, page.theme())).collect::<Vec<_>>()));
     }
+}
+
+pub fn show_problems(editor: &glue::Editor, diagnostics: &[Diagnostic], source: &str) {
+    let problems: Vec<_> = (0..).zip(diagnostics).filter_map(|(index, each)| problem(each, index, source)).collect();
+    editor.show_problems(source, to_js(&problems));
 }
 
 fn problem<'a>(diagnostic: &'a Diagnostic, index: u32, source: &str) -> Option<Problem<'a>> {

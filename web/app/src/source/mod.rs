@@ -6,22 +6,25 @@ mod example;
 mod instructions;
 mod options;
 
+pub use editor::show_problems;
+pub use example::tries;
 use warpscope_model::{Diagnostic, Severity};
 use warpscope_state::{Action, Edit, Lock, Pane, SourceTab};
 use yew::prelude::*;
 
 use crate::page::Page;
-use crate::ui;
+use crate::{lessons, ui};
 
 pub fn pane(page: &Page) -> Html {
     html! {
         <section class="source" aria-label="Kernel">
-            if page.shows(Pane::Lesson) { { example::view(page) } }
+            if page.shows(Pane::Lesson) { { page.player.as_ref().map_or_else(|| example::view(page), |player| lessons::player(page, player)) } }
             if page.shows(Pane::Editor) {
                 <editor::Editor ..page.clone() />
-                { problems(page) }
+                // A warning could give the answer away.
+                if !page.is_veiled() { { problems(page) } }
             }
-            if page.shows(Pane::Inputs) { <div class="below">{ below(page) }</div> }
+            if page.shows(Pane::Inputs) && !page.is_veiled() { <div class="below">{ below(page) }</div> }
         </section>
     }
 }

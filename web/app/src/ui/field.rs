@@ -10,8 +10,6 @@ pub struct FieldProps {
     pub page: Page,
     pub field: Field,
     pub label: AttrValue,
-    #[prop_or_default]
-    pub locked: bool,
     /// What stands for no value at all.
     #[prop_or_default]
     pub blank: AttrValue,
@@ -19,10 +17,11 @@ pub struct FieldProps {
 
 /// A typed setting. It shows what the run used until the user types, and says so where that is a guess.
 #[component]
-pub fn FieldInput(FieldProps { page, field, label, locked, blank }: &FieldProps) -> Html {
+pub fn FieldInput(FieldProps { page, field, label, blank }: &FieldProps) -> Html {
     // While it has the focus it keeps the text as typed, which may be empty or end in a space.
     let typed = use_state_eq(|| None::<String>);
     let Supplied { text, origin } = page.supplied(field);
+    let (key, name) = field.setting();
     let refused = page.refusal.as_ref().filter(|refusal| refusal.field == *field).map(|refusal| refusal.text.clone());
     let is_guess = origin == Origin::Guessed && refused.is_none();
     let oninput = {
@@ -43,7 +42,7 @@ pub fn FieldInput(FieldProps { page, field, label, locked, blank }: &FieldProps)
                 autocomplete="off"
                 autocapitalize="off"
                 spellcheck="false"
-                disabled={*locked}
+                disabled={!page.allows(key, name)}
                 placeholder={if text.is_empty() { blank.clone() } else { text.clone().into() }}
                 value={Option::clone(&typed).or(refused.clone()).unwrap_or(text.clone())}
                 onblur={super::setter(&typed).reform(|_| None)}

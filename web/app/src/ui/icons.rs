@@ -17,6 +17,13 @@ pub fn icon_button(label: &str, path: &'static str, onclick: Callback<MouseEvent
     }
 }
 
+/// A tick or a cross, with the words for each.
+pub fn tick(is_right: bool, [right, wrong]: [&'static str; 2]) -> Html {
+    let (class, path, label) =
+        if is_right { ("tick", "M3 8.5l3.2 3.2L13 4.5", right) } else { ("tick cross", CLOSE, wrong) };
+    html!(<svg {class} viewBox="0 0 16 16" role="img" aria-label={label}><path d={path} /></svg>)
+}
+
 /// Active, eligible and issued warps, as three bars.
 pub fn logo() -> Html {
     html! {

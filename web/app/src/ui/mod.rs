@@ -11,7 +11,7 @@ pub use chart::{Drawing, bar_list, legend, save_buttons, state_bar, swatch};
 pub use controls::{Choice, Disclosure, Picker, button, checkbox, primary, segments, tabs, text_field};
 pub use dialog::Dialog;
 pub use field::FieldInput;
-pub use icons::{CLOSE, HELP, MOON, RESET, SUN, icon_button, logo};
+pub use icons::{CLOSE, HELP, MOON, RESET, SUN, icon_button, logo, tick};
 pub use metrics::{metric_table, metric_term};
 use warpscope_state::{Action, Pane};
 use yew::prelude::*;
