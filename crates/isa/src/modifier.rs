@@ -17,6 +17,7 @@ pub enum Modifier {
     AND, OR, XOR, PASS_B, LUT, PAND, ADD, MIN, MAX, INC, DEC, EXCH, CAS, CAST, SPIN, POPC, SUM,
     // Integer arithmetic.
     X, EX, HI, WIDE, MOV, IADD, SHL, SX32, L, R, W, SH, MRG, PSL, CBCC, CHI, CLO, RELU,
+    #[strum(serialize = "4A")] FOUR_BYTES,
     // Float arithmetic.
     FTZ, SAT, RN, RM, RP, RZ, TRUNC, FLOOR, CEIL, NTZ, MMA, PACK_AB, M2, M4, M8, D2, D4, D8,
     // Special functions.
@@ -24,9 +25,9 @@ pub enum Modifier {
     // Memory: width of addresses, caching and scope.
     E, U, CONSTANT, CI, CG, STRONG, CTA, SM, GPU, SYS, VC, SC, EF, EL, LU, EU, NA, LTC64B, LTC128B, IVALL,
     // Warps and blocks.
-    ANY, ALL, IDX, UP, DOWN, BFLY, SYNC, ARV, RED, RESULT, DEFER_BLOCKING,
+    ANY, ALL, IDX, UP, DOWN, BFLY, SYNC, ARV, RED, RESULT, DEFER_BLOCKING, COLLECTIVE, WARP,
     // Control flow.
-    REL, ABS, NOINC, NODEC, DIV, CONV, TRAP, CLEAR, RECONVERGENT, RELIABLE,
+    REL, ABS, NOINC, NODEC, NODEP, DIV, CONV, TRAP, CLEAR, RECONVERGENT, RELIABLE,
 }
 
 /// The modifiers of one instruction, in the order in which they are written.

@@ -79,6 +79,8 @@ opcodes! {
     IMAD | UIMAD: Imad, Value, "Multiplies integers and adds; also serves as a move, add or shift on the FMA pipe";
     LEA | ULEA: Alu, Value, "Shifts left and adds, as for an address";
     IABS: Alu, Value, "Takes an integer's absolute value";
+    VABSDIFF: Alu, Value, "Adds the distance between two integers to a third";
+    IDP: Imad, Value, "Multiplies four pairs of bytes, and adds the products to an integer";
     IMNMX: Compare, Value, "Takes the smaller or larger integer";
     VIMNMX: Compare, Value, "Takes the smaller or larger integer";
     VIADDMNMX: Compare, Value, "Adds two integers, then takes the smaller or larger of that and a third";
@@ -121,6 +123,7 @@ opcodes! {
     HMUL2: Fp16, Value, "Multiplies pairs of halves";
     HFMA2: Fp16, Value, "Multiplies pairs of halves and adds; also serves to load a constant";
     HMNMX2: Compare, Value, "Takes the smaller or larger of pairs of halves";
+    HSET2: Fp16, Value, "Compares pairs of halves and sets a register";
     HSETP2: Fp16, TwoPredicates, "Compares pairs of halves and sets two predicates";
 
     // Conversions.
@@ -166,11 +169,14 @@ opcodes! {
     BSYNC: Branch, None, "Waits for the lanes that its BSSY noted";
     BREAK: Converge, None, "Takes lanes out of a BSSY's group";
     WARPSYNC: Branch, None, "Waits for the named lanes of the warp";
+    BMOV: Converge, None, "Saves, restores or clears a convergence barrier";
+    ENDCOLLECTIVE: Converge, None, "Ends what the lanes of a WARPSYNC do together";
     YIELD: Converge, None, "Lets another path of the warp run";
     SSY: Converge, None, "Notes where the lanes will meet again";
     SYNC: Branch, None, "Ends a path, to go on where its SSY said";
     PBK: Converge, None, "Notes where the lanes will meet after a loop";
     BRK: Branch, None, "Leaves a loop, to go on where its PBK said";
+    LEPC: Alu, Value, "Takes the address to which a call will return";
     CALL: Branch, None, "Calls a function";
     CAL: Branch, None, "Calls a function";
     RET: Branch, None, "Returns from a function";

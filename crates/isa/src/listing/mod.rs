@@ -8,15 +8,32 @@ use std::collections::BTreeMap;
 use warpscope_gpu::{Capability, Card};
 use warpscope_model::{Diagnostic, Span};
 
-use crate::{Control, Instruction, Opcode, Program, set_control};
+use crate::{Control, Instruction, Opcode, Operand, Program, Value, set_control};
 
 const INSTRUCTION_BYTES: u32 = 16;
+/// Where ptxas keeps the numbers that do not fit in an instruction.
+const LITERAL_BANK: u8 = 2;
 
 /// One function of a listing. A fault in one does not spoil another.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Function {
     pub name: String,
     pub program: Result<Program, Diagnostic>,
+}
+
+impl Function {
+    /// What the user should know of a listing that can be run.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let is_missing = |operand: &Operand| matches!(operand.value, Value::Constant { bank: LITERAL_BANK, .. });
+        let mut instructions = self.program.iter().flat_map(|program| &program.instructions);
+        let first = instructions.find(|instruction| instruction.operands.iter().any(is_missing));
+        let warn = |instruction: &Instruction| {
+            Diagnostic::warning("a listing does not hold the numbers in constant bank 2, so they are read as zero")
+                .at(instruction.span)
+                .with_help("Values that depend on them are wrong, and so may branches be. The source has no such gap.")
+        };
+        first.map(warn).into_iter().collect()
+    }
 }
 
 /// Whether the text is SASS rather than CUDA C.

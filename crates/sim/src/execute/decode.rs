@@ -200,7 +200,7 @@ fn arithmetic(instruction: &Instruction) -> Arithmetic {
     use Opcode::*;
     match instruction.opcode.operation() {
         FADD | FMUL | FFMA | FMNMX | FSEL | FSET | FSETP | FCHK | MUFU | RRO | F2FP => Arithmetic::Float,
-        HADD2 | HMUL2 | HFMA2 | HMNMX2 | HSETP2 => Arithmetic::Halves,
+        HADD2 | HMUL2 | HFMA2 | HMNMX2 | HSET2 | HSETP2 => Arithmetic::Halves,
         F2I | F2F | FRND => match instruction.conversion().1 {
             Modifier::F64 => Arithmetic::Double,
             Modifier::F16 => Arithmetic::Halves,

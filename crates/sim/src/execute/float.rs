@@ -62,15 +62,18 @@ pub fn choose(instruction: &Instruction) -> Option<Choice> {
                 (nearest, (sum - nearest) + (rest + libm::fma(a, b, -a * b)))
             });
         }),
-        Opcode::DSETP => {
-            // `.MIN` and `.MAX` ask whether the first source is the minimum or the maximum.
-            let extreme = instruction.modifiers.one_of(&[MIN, MAX]).map(|which| if which == MIN { LT } else { GT });
-            let as_comparison = extreme.map(|modifier| Instruction::new(Opcode::DSETP, &[modifier], Vec::new()));
-            compute_with(comparison(as_comparison.as_ref().unwrap_or(instruction))?, |op, lanes| {
-                let [a, b] = from_fn(|position| lanes.wide(op.sources[position]).each(f64::from_bits));
-                op.set_predicates(lanes, compare(op.mode[0], &a, &b));
-            })
-        }
+        // These ask whether the first source is the minimum or the maximum, and then whether neither is a number.
+        Opcode::DSETP if instruction.has(MIN) || instruction.has(MAX) => compute_with([bit(MIN, 1), 0], |op, lanes| {
+            let [a, b] = doubles(op, lanes);
+            let wins =
+                |lane: usize| b[lane].is_nan() || if op.mode[0] == 1 { a[lane] < b[lane] } else { a[lane] > b[lane] };
+            lanes.write_flag(op.result_flags[0], mask_of(wins));
+            lanes.write_flag(op.result_flags[1], mask_of(|lane| a[lane].is_nan() && b[lane].is_nan()));
+        }),
+        Opcode::DSETP => compute_with(comparison(instruction)?, |op, lanes| {
+            let [a, b] = doubles(op, lanes);
+            op.set_predicates(lanes, compare(op.mode[0], &a, &b));
+        }),
         _ => None,
     }
 }
@@ -100,6 +103,11 @@ pub fn flushed(bits: u32) -> u32 {
 fn floats(op: &Operation, lanes: &Lanes) -> [[f32; LANES]; 2] {
     let flush = op.mode[0] & FLUSH != 0;
     from_fn(|position| op.source(lanes, position).each(|bits| float(if flush { flushed(bits) } else { bits })))
+}
+
+#[inline(always)]
+fn doubles(op: &Operation, lanes: &Lanes) -> [[f64; LANES]; 2] {
+    from_fn(|position| lanes.wide(op.sources[position]).each(f64::from_bits))
 }
 
 /// A number beats a NaN, and -0 is less than 0.

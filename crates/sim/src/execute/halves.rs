@@ -25,15 +25,23 @@ pub fn choose(instruction: &Instruction) -> Option<Choice> {
             lanes.write(op.result, from_fn(pick));
         }),
         Opcode::HSETP2 => compute_with(comparison(instruction)?, |op, lanes| {
-            let outcomes = [0, 16].each(|at| {
-                let [a, b] = from_fn(|position| op.source(lanes, position).each(|word| widen(word >> at)));
-                op.combine(lanes, compare(op.mode[0], &a, &b))
-            });
+            let outcomes = compare_pairs(op, lanes);
             lanes.write_flag(op.result_flags[0], outcomes[0]);
             lanes.write_flag(op.result_flags[1], outcomes[1]);
         }),
+        Opcode::HSET2 if instruction.has(Modifier::BF) => compute_with(comparison(instruction)?, |op, lanes| {
+            let outcomes = compare_pairs(op, lanes);
+            lanes.write(op.result, from_fn(|lane| pair(|at| has_lane(outcomes[at as usize / 16], lane).into())));
+        }),
         _ => None,
     }
+}
+
+fn compare_pairs(op: &Operation, lanes: &Lanes) -> [u32; 2] {
+    [0, 16].each(|at| {
+        let [a, b] = from_fn(|position| op.source(lanes, position).each(|word| widen(word >> at)));
+        op.combine(lanes, compare(op.mode[0], &a, &b))
+    })
 }
 
 /// The half in the low bits of a word.

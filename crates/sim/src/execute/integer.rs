@@ -17,6 +17,8 @@ pub fn choose(instruction: &Instruction) -> Option<Choice> {
     let negations = instruction.sources().iter().filter(|operand| operand.negated).count() as u32;
     match instruction.opcode.operation() {
         Opcode::MOV | Opcode::MOV32I | Opcode::RRO => compute(copy),
+        // A meeting is kept by its lanes, and only the driver's functions, which are not run, return by such an address.
+        Opcode::BMOV | Opcode::ENDCOLLECTIVE | Opcode::LEPC => compute(|_, _| {}),
         Opcode::LDC if has_fixed_constant(instruction) && has(B64) => compute(|op, lanes| {
             copy(op, lanes);
             lanes.write(op.result.plus(1), *lanes.row(op.sources[0].plus(1)));
@@ -40,6 +42,19 @@ pub fn choose(instruction: &Instruction) -> Option<Choice> {
         Opcode::LEA | Opcode::ISCADD => shifted_add(instruction),
         Opcode::IMAD => multiply_add(instruction, signed, negations),
         Opcode::XMAD => short_multiply_add(instruction),
+        Opcode::VABSDIFF => compute_with([flip ^ SIGN, 0], |op, lanes| {
+            op.map(lanes, |[a, b, c]| (a ^ op.mode[0]).abs_diff(b ^ op.mode[0]).wrapping_add(c));
+        }),
+        Opcode::IDP if has(FOUR_BYTES) => {
+            let mut signs = instruction.modifiers.types().map(|kind| u32::from(kind.is_signed()));
+            compute_with([signs.next()?, signs.next()?], |op, lanes| {
+                let bytes = |word: u32, signed| {
+                    word.to_le_bytes().map(|byte| if signed == 1 { byte as i8 as u32 } else { byte.into() })
+                };
+                let add = |sum: u32, (a, b): (u32, u32)| sum.wrapping_add(a.wrapping_mul(b));
+                op.map(lanes, |[a, b, c]| bytes(a, op.mode[0]).into_iter().zip(bytes(b, op.mode[1])).fold(c, add));
+            })
+        }
         Opcode::IABS => compute(|op, lanes| op.map(lanes, |[a]| (a as i32).unsigned_abs())),
         Opcode::IMNMX | Opcode::VIMNMX if !has(RELU) => compute_with([flip, 0], |op, lanes| {
             lanes.write(op.result, extreme(op, lanes, op.source(lanes, 0), op.source(lanes, 1)));

@@ -1,7 +1,7 @@
 use std::fs;
 
 use warpscope_gpu::Card;
-use warpscope_isa::{Control, Program, is_listing, read_listing, set_control, verify_control};
+use warpscope_isa::{Control, Function, Program, is_listing, read_listing, set_control, verify_control};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/hardware/h100/sass");
 
@@ -93,4 +93,35 @@ fn the_verifier_finds_a_short_stall_and_a_missing_wait() {
         spoiled(16, |control| control.wait_mask = 0)
             .starts_with("`FFMA R7, R2, UR6, R7` at 0x100 does not wait for `LDG")
     );
+}
+
+fn kernels(text: &str) -> Vec<Function> {
+    read_listing(text, &Card::find("v100").unwrap()).unwrap()
+}
+
+#[test]
+fn every_tool_gives_the_same_kernels() {
+    let encoded = kernels(include_str!("cuobjdump.sass"));
+    assert_eq!(encoded.iter().map(|kernel| &*kernel.name).collect::<Vec<_>>(), ["fill", "scale"]);
+    for text in [include_str!("nvdisasm.sass"), include_str!("explorer.sass")] {
+        assert!(is_listing(text) && kernels(text).len() == encoded.len());
+        for (bare, encoded) in kernels(text).into_iter().zip(encoded.clone()) {
+            let (bare, encoded) = (bare.program.unwrap(), encoded.program.unwrap());
+            let texts = |program: &Program| {
+                program.listing().into_iter().map(|line| line.text.replace(".reuse", "")).collect::<Vec<_>>()
+            };
+            assert_eq!(
+                (&bare.name, &bare.parameters, texts(&bare)),
+                (&encoded.name, &encoded.parameters, texts(&encoded))
+            );
+            assert!(bare.inferred_control && !encoded.inferred_control);
+            verify_control(&bare.instructions, &Card::find("v100").unwrap()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn numbers_that_a_listing_lacks_are_warned_of() {
+    let warnings: Vec<_> = kernels(include_str!("cuobjdump.sass")).iter().map(Function::warnings).collect();
+    assert!(warnings[0][0].message.contains("constant bank 2") && warnings[1].is_empty());
 }
