@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 use warpscope_gpu::Card;
-use warpscope_isa::{Class, File, Register};
+use warpscope_isa::{Class, External, File, Register};
 
 use super::live::{Range, Ranges, ranges};
 use super::machine::{FIRST_VIRTUAL, Machine, STACK_POINTER};
@@ -134,7 +134,7 @@ impl<'a> Registers<'a> {
                 banks: 0,
             };
         }
-        for index in (0..FIRST_VIRTUAL as usize).filter(|&index| index != Register::CARRY.index as usize) {
+        for index in (External::FIRST_ARGUMENT as usize..).take(4) {
             taken[index] = demands.ranges[index].to_vec();
         }
         taken[STACK_POINTER.index as usize] = vec![Range { start: 0, end: u32::MAX }];

@@ -1,7 +1,5 @@
 //! Which values are the same in all lanes of a warp, and which of those go in uniform registers.
 
-use warpscope_isa::Special;
-
 use super::convergence::{Convergence, Flow, Split};
 use crate::ir::Binary::*;
 use crate::ir::*;
@@ -29,7 +27,7 @@ impl Uniformity {
             splits: function.blocks.with(Split::Never),
             whole: function.blocks.with(true),
         };
-        function.values.keys().for_each(|value| found.varies[value] = leaf_varies(function.op(value)));
+        function.values.keys().for_each(|value| found.varies[value] = function.op(value).varies_by_lane());
         for round in 0.. {
             while found.spread(function, &nest.dominators.flow, round >= ROUNDS) {}
             let mut changed = false;
@@ -116,21 +114,13 @@ impl Uniformity {
     }
 }
 
-fn leaf_varies(op: Op) -> bool {
-    use Special::{BlockX, BlockY, BlockZ};
-    match op {
-        Op::Special(special) => !matches!(special, BlockX | BlockY | BlockZ),
-        op => matches!(op, Op::Slot(_) | Op::Window(Space::Local)),
-    }
-}
-
 /// Whether a value tells if a lock is free or a flag is set. A swap that expects what it last found is no such thing:
 /// some lane always succeeds and leaves.
 fn awaits_memory(function: &Function, value: Value, depth: u32) -> bool {
     let inst = &function.values[value];
     match inst.op {
         Op::Atomic(Atomic::CompareAndSwap, _) => function.op(inst.args[1]).is_leaf(),
-        Op::Atomic(..) => true,
+        Op::Atomic(kind, _) => kind != Atomic::TrySwap,
         Op::Load(access) => access.volatile,
         Op::Compare(_) if inst.args.iter().any(|&arg| matches!(function.op(arg), Op::Atomic(..))) => {
             inst.args.iter().any(|&arg| matches!(function.op(arg), Op::Atomic(..)) && awaits_memory(function, arg, 0))

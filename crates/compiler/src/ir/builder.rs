@@ -112,20 +112,33 @@ impl Builder {
         self.convert(value, if signed { Scalar::I32 } else { Scalar::U32 }, Scalar::I64)
     }
 
-    /// Builds `if condition { taken } else { other }`, and gives its value. The first arm hardly ever runs.
+    /// As [`Self::either`], where the first arm hardly ever runs.
     pub fn rarely(
         &mut self,
         condition: Value,
         taken: impl FnOnce(&mut Self) -> Value,
         other: impl FnOnce(&mut Self) -> Value,
     ) -> Value {
-        let [cold, usual, join] = [(); 3].map(|()| self.new_block());
-        self.function.blocks[cold].cold = true;
-        self.branch(condition, cold, usual);
-        self.switch_to(cold);
+        let cold = |b: &mut Self| {
+            b.function.blocks[b.block].cold = true;
+            taken(b)
+        };
+        self.either(condition, cold, other)
+    }
+
+    /// Builds `if condition { taken } else { other }`, and gives its value.
+    pub fn either(
+        &mut self,
+        condition: Value,
+        taken: impl FnOnce(&mut Self) -> Value,
+        other: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
+        let [yes, no, join] = [(); 3].map(|()| self.new_block());
+        self.branch(condition, yes, no);
+        self.switch_to(yes);
         let first = taken(self);
         self.jump(join);
-        self.switch_to(usual);
+        self.switch_to(no);
         let second = other(self);
         self.jump(join);
         self.switch_to(join);

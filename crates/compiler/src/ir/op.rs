@@ -223,6 +223,8 @@ pub enum Atomic {
     Xor,
     Exchange,
     CompareAndSwap,
+    /// The same in shared memory, giving 1 if it stored. The optimizer alone makes it.
+    TrySwap,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -256,6 +258,14 @@ impl Op {
             self,
             Constant(_) | Parameter(_) | Slot(_) | Global(_) | BlockSize(_) | GridSize(_) | Special(_) | Window(_)
         )
+    }
+
+    /// Whether it is a leaf that differs between the threads of a block.
+    pub fn varies_by_lane(self) -> bool {
+        match self {
+            Self::Special(special) => !matches!(special, Special::BlockX | Special::BlockY | Special::BlockZ),
+            op => matches!(op, Self::Slot(_) | Self::Window(Space::Local)),
+        }
     }
 
     pub fn binary(self) -> Option<Binary> {

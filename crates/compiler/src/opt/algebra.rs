@@ -108,6 +108,11 @@ impl Simplifier<'_> {
         match kind {
             Sub | Xor if a == b => Some(self.function.constant(ty, 0)),
             And | Or | Min | Max | MinUnsigned | MaxUnsigned if a == b => Some(a),
+            Sub if let Some([c, x]) = f.binary(b, Sub)
+                && c == a =>
+            {
+                Some(x)
+            }
             Sub if f.bits(a) == Some(0) => Some(self.make(Op::Unary(Unary::Neg), ty, &[b])),
             Sub => f.binary(a, Add).and_then(|[x, y]| (x == b).then_some(y).or((y == b).then_some(x))),
             _ => None,

@@ -9,6 +9,11 @@ pub fn divide(b: &mut Builder, kind: Binary, x: Value, y: Value) -> Value {
     let (ty, signed, remainder) = (b.ty(x), matches!(kind, Div | Rem), matches!(kind, Rem | RemUnsigned));
     let constant = b.function.bits(y).filter(|&bits| bits != 0);
     if let Some(bits) = constant {
+        if kind == Rem && bits.is_power_of_two() && ty.sign_extend(bits) > 1 {
+            let biased = toward_zero(b, x, bits.ilog2());
+            let multiple = b.by(And, biased, bits.wrapping_neg() as i64);
+            return b.binary(Sub, x, multiple);
+        }
         let quotient = if signed { by_signed_constant(b, x, ty.sign_extend(bits)) } else { by_constant(b, x, bits) };
         if !remainder {
             return quotient;
@@ -57,9 +62,7 @@ fn by_signed_constant(b: &mut Builder, x: Value, divisor: i64) -> Value {
     let quotient = if size == 1 {
         x
     } else if size.is_power_of_two() {
-        let sign = if floor == 1 { x } else { b.by(Shr, x, bits - 1) };
-        let bias = b.by(ShrUnsigned, sign, bits - i64::from(floor));
-        let biased = b.binary(Add, x, bias);
+        let biased = toward_zero(b, x, floor);
         b.by(Shr, biased, floor.into())
     } else {
         let (power, size) = (1u128 << (ty.bits() + floor - 1), u128::from(size));
@@ -72,6 +75,14 @@ fn by_signed_constant(b: &mut Builder, x: Value, divisor: i64) -> Value {
         b.binary(Add, floored, negative)
     };
     if divisor < 0 { b.unary(Unary::Neg, quotient) } else { quotient }
+}
+
+/// Raises a negative number, so that dropping so many bits rounds it toward zero.
+fn toward_zero(b: &mut Builder, x: Value, dropped: u32) -> Value {
+    let bits = i64::from(b.ty(x).bits());
+    let sign = if dropped == 1 { x } else { b.by(Shr, x, bits - 1) };
+    let bias = b.by(ShrUnsigned, sign, bits - i64::from(dropped));
+    b.binary(Add, x, bias)
 }
 
 /// Refines a float reciprocal that is a little too small, and corrects the quotient twice. Zero gives all ones.

@@ -79,17 +79,9 @@ pub fn operations(function: &mut Function, capability: Capability, fast_math: bo
                 if ty == Type::I64 { extreme(b, Max, x, negated) } else { b.binary(Max, x, negated) }
             }
             (Op::Halves(kind), _) if capability < Capability(53) => halves_as_floats(b, kind, &args),
-            (Op::Shuffle(kind), &[.., width]) => {
-                // The hardware takes a mask of the segment's bits, above the last lane that may be read.
-                let lanes = b.constant(Type::I32, 32);
-                let segment = b.binary(Sub, lanes, width);
-                let shifted = b.by(Shl, segment, 8);
-                b.function.values[value].args[3] = b.by(Or, shifted, if kind == Shuffle::Up { 0 } else { 31 });
-                return None;
-            }
-            (Op::Atomic(Atomic::Add, access), &[address, addend]) if ty.is_float() => {
-                let missing = access.space == Space::Shared || (ty == Type::F64 && capability < Capability::PASCAL);
-                return missing.then(|| retried_add(b, access, address, addend));
+            (Op::Reduce(kind), &[mask, term]) => return super::collective::reduce(b, kind, mask, term),
+            (Op::Atomic(Atomic::Add, access), &[address, addend]) => {
+                return super::atomics::add(b, access, address, addend, capability);
             }
             _ => return None,
         })
@@ -124,23 +116,6 @@ fn halves_as_floats(b: &mut Builder, kind: Halves, args: &[Value]) -> Value {
         b.by(Shl, half, shift)
     });
     b.binary(Add, low, high)
-}
-
-/// An atomic sum by compare-and-swap, tried until no other thread comes between.
-fn retried_add(b: &mut Builder, access: Access, address: Value, addend: Value) -> Value {
-    let (again, done) = (b.new_block(), b.new_block());
-    b.jump(again);
-    b.switch_to(again);
-    let old = b.load(Access { volatile: true, ..access }, address);
-    let sum = b.emit(Op::Rounded(Add, Rounding::Nearest), b.ty(old), &[old, addend]);
-    let scalar = if b.ty(old) == Type::F64 { Scalar::U64 } else { Scalar::U32 };
-    let [expected, new] = [old, sum].map(|float| b.bitcast(float, Type::of(scalar)));
-    let swap = Op::Atomic(Atomic::CompareAndSwap, Access { scalar, ..access });
-    let found = b.emit(swap, Type::of(scalar), &[address, expected, new]);
-    let swapped = b.compare(Comparison::EQ, found, expected);
-    b.branch(swapped, done, again);
-    b.switch_to(done);
-    old
 }
 
 /// Fuses each product into the sums that use it, where all its users are sums in its own block.

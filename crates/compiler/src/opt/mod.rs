@@ -2,7 +2,9 @@
 
 mod address;
 mod algebra;
+mod atomics;
 mod branches;
+mod collective;
 mod dead;
 mod divide;
 mod fold;
@@ -77,6 +79,7 @@ fn tune(f: &mut Function, module: &Module, storage: &Storage, target: Target<'_>
         tidy(f);
     }
     address::fold_offsets(f);
+    collective::aggregate_atomics(f, target.card.capability);
     legalize::operations(f, target.card.capability, target.fast_math);
     tidy(f);
     reuse::reuse_loads(f, module);

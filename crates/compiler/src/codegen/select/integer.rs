@@ -25,6 +25,14 @@ pub fn exponent(operand: Operand) -> Option<i64> {
 impl Selector<'_> {
     pub(super) fn integer(&mut self, op: Op, args: &[Value]) -> Operand {
         if let Some(kind @ (Add | Sub)) = op.binary() {
+            if let Some(bits) = self
+                .function
+                .unary(args[1], Unary::LeadingZeros)
+                .filter(|_| kind == Sub && self.function.bits(args[0]) == Some(31))
+            {
+                let bits = self.word(bits);
+                return self.op(Opcode::FLO, &[U32], &[bits], &[]);
+            }
             return self.sum([(args[0], false), (args[1], kind == Sub)]);
         }
         let [a, b, c] = [0, 1, 2].map(|position| args.get(position).map_or(ZERO, |&arg| self.word(arg)));

@@ -156,7 +156,8 @@ impl Selector<'_> {
         {
             return self.emit(Opcode::ATOMS, &[POPC, INC, B32], &[RZ, operands[1]], effect);
         }
-        modifiers.push([ADD, MIN, MAX, INC, DEC, AND, OR, XOR, EXCH, CAS][kind as usize]);
+        modifiers.push([ADD, MIN, MAX, INC, DEC, AND, OR, XOR, EXCH, CAS, CAST][kind as usize]);
+        modifiers.extend((kind == Atomic::TrySwap).then_some(SPIN));
         match (kind, access.scalar) {
             (Atomic::Add, Scalar::F32) => modifiers.extend([F32, FTZ, RN]),
             (Atomic::Add, Scalar::F64) => modifiers.extend([F64, RN]),

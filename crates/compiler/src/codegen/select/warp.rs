@@ -6,7 +6,10 @@ use warpscope_isa::{self as isa, External, File, Opcode, Operand, Register, Spec
 
 use super::{PT, RZ, Selector, Words, ZERO, halves, immediate, number, one};
 use crate::codegen::machine::{Effect, not};
-use crate::ir::{Binary, Inst, Op, Scope, Type, Value, Vote};
+use crate::ir::{Binary, Inst, Op, Scope, Shuffle, Type, Value, Vote};
+
+/// The one uniform register that a part of a warp may write: nothing is ever kept in it for another part.
+const REDUCED: Register = Register::new(File::Uniform, 3);
 
 impl Selector<'_> {
     pub(super) fn collective(&mut self, value: Value) -> Words {
@@ -18,6 +21,7 @@ impl Selector<'_> {
         let deferring: &[_] = if self.capability >= Capability::AMPERE { &[DEFER_BLOCKING] } else { &[] };
         if matches!(op, Op::Shuffle(_) | Op::Vote(_) | Op::MatchAny | Op::Reduce(_))
             && !self.uniformity.whole[self.block]
+            && self.function.op(args[0]) != Op::ActiveMask
         {
             self.gather(words[0][0]);
         }
@@ -38,10 +42,15 @@ impl Selector<'_> {
             Op::SyncWarp => self.gather(words[0][0]),
             Op::Fence(scope) => self.fence(scope),
             Op::Shuffle(kind) => {
-                let [value, lane, bounds] = [1, 2, 3].map(|position| match words[position][0] {
-                    fixed if position > 1 && immediate(fixed).is_some() => fixed,
-                    word => self.in_register(word, 1),
-                });
+                // The hardware takes a mask of the segment's bits, above the last lane that may be read.
+                let last = if kind == Shuffle::Up { 0 } else { 31 };
+                let bounds = match immediate(words[3][0]) {
+                    Some(width) => number((32 - i64::from(width)) << 8 | last),
+                    None => self.multiply_add(words[3][0], number(-256), number(32 << 8 | last)),
+                };
+                let [lane, bounds] = [words[2][0], bounds]
+                    .map(|word| if immediate(word).is_some() { word } else { self.in_register(word, 1) });
+                let value = self.in_register(words[1][0], 1);
                 self.emit(
                     Opcode::SHFL,
                     &[[IDX, UP, DOWN, BFLY][kind as usize]],
@@ -63,7 +72,7 @@ impl Selector<'_> {
                 return one(self.bits(Binary::And, result.into(), words[0][0]));
             }
             Op::Reduce(kind) => {
-                let (total, source) = (self.machine.new_register(File::Uniform, 1), self.in_register(words[1][0], 1));
+                let (total, source) = (REDUCED, self.in_register(words[1][0], 1));
                 self.emit(Opcode::REDUX, reduction(kind), &[total.into(), source], Effect::Wall);
                 self.emit(Opcode::MOV, &[], &[result.into(), total.into()], Effect::Wall);
             }

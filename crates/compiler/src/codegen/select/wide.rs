@@ -46,6 +46,13 @@ impl Selector<'_> {
             }
         }
         for [inner, other] in either_way.into_iter().filter(|_| optimizes && !is_old) {
+            if let Some((value, by @ 1..32)) = function.with_constant(inner, ShrUnsigned).filter(|_| self.folds(inner))
+            {
+                let ([_, top], [shifted, _], [low, high]) =
+                    (self.words_of(value), self.words_of(inner), self.words_of(other));
+                let (low, carry) = self.carrying(Opcode::IADD3, &[shifted, low, RZ], &[]);
+                return [low, self.op(Opcode::LEA, &[HI, X], &[top, high, RZ], &[number(32 - by), carry])];
+            }
             if let Some((narrow, true)) = function.extended(inner) {
                 let (narrow, [low, high]) = (self.word(narrow), self.words_of(other));
                 let (low, carry) = self.carrying(Opcode::IADD3, &[narrow, low, RZ], &[]);
