@@ -1,8 +1,10 @@
 // The built site on a sub-path of one origin, a course page on another, and the page's parts by their names.
+import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
+import { AxeBuilder } from "@axe-core/playwright";
 import { test as base, expect, type FrameLocator, type Locator, type Page } from "@playwright/test";
 import sirv from "sirv";
 
@@ -16,6 +18,8 @@ export const KERNEL = `__global__ void scale(int n, float *x) {
   if (i < n) x[i] *= 2;
 }
 `;
+
+export const listing = (name: string): string => readFileSync(`${ROOT}tests/hardware/h100/sass/${name}.sass`, "utf8");
 
 /** The plain form of a link, as a script would write it. */
 export const link = (settings: Record<string, string>): string => `#${new URLSearchParams(settings)}`;
@@ -50,6 +54,12 @@ export class App {
     await expect(this.status).toHaveAttribute("data-state", "done");
   }
 
+  /** Also waits for all that the views have asked of the worker, such as a replay or a sweep. */
+  async settled(): Promise<void> {
+    await this.done();
+    await expect(this.root.locator("[aria-busy=true]")).toHaveCount(0);
+  }
+
   async write(source: string): Promise<void> {
     await this.editor.fill(source);
   }
@@ -65,7 +75,22 @@ export async function saved(page: Page, button: Locator): Promise<Buffer> {
   return readFile(await download.path());
 }
 
-/** Port 0 is any free one. */
+/** WCAG 2.2 AA, as far as axe can tell, and no scrolling sideways. `within` is a selector. */
+export async function expectAccessible(page: Page, view: string, within = "html"): Promise<void> {
+  const rules = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+  const axe = new AxeBuilder({ page })
+    .setLegacyMode()
+    .include(within)
+    .options({ resultTypes: ["violations"] });
+  const { violations } = await axe.withTags(rules).analyze();
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+  );
+  expect.soft(found, view).toEqual([]);
+  const excess = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+  expect.soft(excess, `${view} scrolls sideways`).toBeLessThanOrEqual(0);
+}
+
 /** Drops files, by name and content. */
 export async function drop(target: Locator, files: Record<string, string | number[]>): Promise<void> {
   await target.evaluate((target, files) => {
@@ -77,6 +102,7 @@ export async function drop(target: Locator, files: Record<string, string | numbe
   }, files);
 }
 
+/** Port 0 is any free one. */
 export async function serving(listener: RequestListener, use: (origin: string) => Promise<void>, port = 0) {
   const server = createServer(listener);
   await new Promise<void>((resolve) => server.listen(port, "127.0.0.1", resolve));

@@ -20,6 +20,7 @@ import {
 import { classHighlighter } from "@lezer/highlight";
 import { type Heat, heatGutter, setHeat } from "./heat.ts";
 import { prose } from "./help.ts";
+import { numberedLines } from "./linked.ts";
 
 interface Problem {
   from: number;
@@ -47,6 +48,7 @@ function marking(regexp: RegExp, style: string): Extension {
 
 const FOR_KERNELS: Extension = [
   heatGutter,
+  numberedLines,
   StreamLanguage.define(cpp),
   // The C++ mode knows none of these.
   marking(/\b(__\w+__|__sync\w+|threadIdx|blockIdx|blockDim|gridDim|warpSize)\b/g, "tok-cuda"),

@@ -21,6 +21,14 @@ export async function savePng(name: string, svg: string): Promise<void> {
   download(name, await canvas.convertToBlob());
 }
 
+/** The cells of the table in an element's card, with the heading first, and numbers without their separators. */
+export function tableNear(element: Element): string[][] {
+  const rows = element.closest("details, .card, .listing")?.querySelector("table")?.rows ?? [];
+  const text = (cell: HTMLElement) =>
+    (cell.textContent ?? "").trim().replace(/^[\d,.]+$/, (n) => n.replaceAll(",", ""));
+  return [...rows].map((row) => [...row.cells].filter((cell) => !cell.matches(".cost")).map(text));
+}
+
 export async function copy(text: string, onDone: (worked: boolean) => void): Promise<void> {
   try {
     await navigator.clipboard.writeText(text);

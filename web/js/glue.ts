@@ -1,8 +1,9 @@
 // What the Rust app calls, as the global `Glue`. Its declarations are in web/app/src/glue.rs.
 import { installHelp } from "./help.ts";
+import { installLinks } from "./linked.ts";
 
 export { Editor, lessonEditor } from "./editor.ts";
-export { copy, save, savePng } from "./export.ts";
+export { copy, save, savePng, tableNear } from "./export.ts";
 export { chooseFiles, watchDrops } from "./files.ts";
 export { reportHeight, watchHeight, whenSeen } from "./frame.ts";
 export { watchGestures } from "./gestures.ts";
@@ -12,3 +13,4 @@ export { pointAt } from "./tour.ts";
 export { Tutor } from "./tutor.ts";
 
 installHelp();
+installLinks();

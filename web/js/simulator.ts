@@ -22,16 +22,21 @@ export class Simulator {
 
   post(request: Message): void {
     const isCancel = kind(request) === "Cancel";
-    if (this.phase === "absent" || this.phase === "starting") {
+    const isUp = this.phase === "idle" || this.phase === "busy";
+    if (!isCancel && kind(request) !== "Run") {
+      // These are about a run, which a new worker does not have.
+      if (isUp) this.worker?.postMessage(request);
+      return;
+    }
+    if (!isUp) {
       this.waiting = isCancel ? undefined : request;
       if (this.phase === "absent" && !isCancel) void this.start();
       return;
     }
-    if (kind(request) !== "Zoom") {
-      clearTimeout(this.watchdog);
-      if (this.phase === "busy") this.watchdog = window.setTimeout(() => this.replace(request), PATIENCE_MS);
-      if (!isCancel) this.phase = "busy";
-    }
+    clearTimeout(this.watchdog);
+    // A worker that obeys a Cancel says nothing, so only a new run can tell that it hangs.
+    if (this.phase === "busy" && !isCancel) this.watchdog = window.setTimeout(() => this.replace(request), PATIENCE_MS);
+    if (!isCancel) this.phase = "busy";
     this.worker?.postMessage(request);
   }
 
@@ -42,7 +47,7 @@ export class Simulator {
 
   private receive(reply: Message): void {
     clearTimeout(this.watchdog);
-    if (kind(reply) !== "Progress") this.phase = "idle";
+    if (["Ready", "Report", "Failed"].includes(kind(reply) ?? "")) this.phase = "idle";
     if (kind(reply) !== "Ready") this.onReply(reply);
     else if (this.waiting) this.post(this.waiting);
   }

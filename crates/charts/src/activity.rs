@@ -63,6 +63,27 @@ const ACTIVE: Part = |bucket| bucket.active;
 const ELIGIBLE: Part = |bucket| bucket.eligible;
 const ISSUED: Part = |bucket| bucket.issued;
 
+/// The eligible and issued warps alone and without an x axis, to stand over a timeline.
+pub struct EligibleStrip<'a>(pub ActivityChart<'a>);
+
+impl EligibleStrip<'_> {
+    pub const HEIGHT: u32 = TITLE_HEIGHT as u32 + 46;
+}
+
+impl Chart for EligibleStrip<'_> {
+    fn title(&self) -> String {
+        self.0.title()
+    }
+
+    fn draw<B: DrawingBackend>(&self, area: &Area<B>, theme: Theme) -> Drawn<B> {
+        let ActivityChart { series, cycles, scope, .. } = &self.0;
+        let (title, buckets) = ("Eligible and issued warps".to_owned(), buckets(series, *scope, cycles, 1));
+        let strips = [Strip { title, buckets, kind: Kind::Eligible, height: 1 }];
+        let (top, rows) = (self.0.top(&strips, Kind::Eligible), TITLE_HEIGHT..Self::HEIGHT as i32 - 6);
+        self.0.draw_strip(&Plot::new(area, theme, rows, cycles.start as f64..cycles.end as f64, top), &strips[0], top)
+    }
+}
+
 /// One of the plots that stand over each other.
 struct Strip {
     title: String,

@@ -1,16 +1,21 @@
 //! Warpscope's charts. Each is data that draws itself on any plotters backend; [`svg`] and [`slide`] use the SVG one.
 
+mod access;
 mod activity;
 mod bars;
+mod blocks;
 mod histogram;
 mod named;
 mod occupancy;
 mod plot;
 mod sweep;
 mod theme;
+mod timeline;
 
-pub use activity::{ActivityChart, Bucket, Scope, buckets};
+pub use access::AccessChart;
+pub use activity::{ActivityChart, Bucket, EligibleStrip, Scope, buckets};
 pub use bars::{Bar, Bars};
+pub use blocks::BlocksChart;
 pub use histogram::Histogram;
 pub use named::{NAMES, caption, named};
 pub use occupancy::{OccupancyCurve, Resource, usage};
@@ -19,6 +24,7 @@ pub use plot::{MARGIN_LEFT, MARGIN_RIGHT, TITLE_HEIGHT, X_AXIS_HEIGHT};
 use plotters::prelude::*;
 pub use sweep::SweepChart;
 pub use theme::{Colour, Theme};
+pub use timeline::{TimelineChart, short_label};
 
 pub trait Chart {
     fn title(&self) -> String;
@@ -39,6 +45,11 @@ pub trait Chart {
 /// The drawing alone, on no background, for a page that writes its title and legend.
 pub fn svg(chart: &impl Chart, size: (u32, u32), theme: Theme) -> String {
     to_svg(size, |area| chart.draw(area, theme))
+}
+
+/// The same on a backend of the caller's.
+pub fn paint<B: DrawingBackend>(chart: &impl Chart, backend: B, theme: Theme) -> Drawn<B> {
+    chart.draw(&backend.into_drawing_area(), theme)
 }
 
 pub const SLIDE_SIZE: (u32, u32) = (800, 450);

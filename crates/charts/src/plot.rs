@@ -38,7 +38,11 @@ impl<'a> Label<'a> {
     }
 
     pub fn strong(self) -> Self {
-        Self { colour: Colour::Ink, ..self }
+        self.colour(Colour::Ink)
+    }
+
+    pub fn colour(self, colour: Colour) -> Self {
+        Self { colour, ..self }
     }
 
     pub fn size(self, size: u32) -> Self {
@@ -58,8 +62,8 @@ impl<'a> Label<'a> {
 
 /// A strip of an area, with data coordinates. Its y axis starts at 0.
 pub struct Plot<'a, B: DrawingBackend> {
-    area: &'a Area<B>,
-    theme: Theme,
+    pub area: &'a Area<B>,
+    pub theme: Theme,
     x: Range<f64>,
     top: f64,
     rows: Range<i32>,
@@ -144,6 +148,14 @@ impl<'a, B: DrawingBackend> Plot<'a, B> {
     }
 }
 
+/// Fills whole pixels, if there are any.
+pub fn fill<B: DrawingBackend>(area: &Area<B>, columns: Range<i32>, rows: Range<i32>, colour: RGBAColor) -> Drawn<B> {
+    if columns.is_empty() || rows.is_empty() {
+        return Ok(());
+    }
+    area.draw(&Rectangle::new([(columns.start, rows.start), (columns.end, rows.end)], colour.filled()))
+}
+
 /// A colour's own shape, centred on a pixel.
 pub fn mark<B: DrawingBackend>(area: &Area<B>, (x, y): (i32, i32), colour: Colour, theme: Theme) -> Drawn<B> {
     let outline: Vec<_> = colour.shape().iter().map(|(right, down)| (x + right, y + down)).collect();
@@ -152,7 +164,8 @@ pub fn mark<B: DrawingBackend>(area: &Area<B>, (x, y): (i32, i32), colour: Colou
 
 /// The top of an axis for values up to `most`, such that it and its half are round.
 pub fn round_top(most: f64) -> f64 {
-    const TOPS: &[f64] = &[0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 1.0, 2.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0, 48.0, 64.0];
+    const TOPS: &[f64] =
+        &[0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 0.8, 1.0, 2.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0, 48.0, 64.0];
     let tens =
         (1..20).flat_map(|power| [8.0, 10.0, 12.0, 16.0, 20.0, 30.0, 40.0, 60.0].map(|n| n * 10_f64.powi(power)));
     TOPS.iter().copied().chain(tens).find(|&top| top >= most).unwrap_or(most)

@@ -1,7 +1,7 @@
 //! A metric against one varied setting, with a curve for each value of the others.
 
 use plotters::prelude::DrawingBackend;
-use warpscope_model::{Axis, Metric};
+use warpscope_model::{Axis, Metric, Setup};
 use warpscope_report::words::{count, figure};
 
 use crate::plot::{Area, Drawn, Plot, round_top};
@@ -29,6 +29,15 @@ impl SweepChart {
             };
             names.iter().flat_map(|name| axis.values.iter().map(|value| extended(name, value))).collect()
         })
+    }
+
+    /// Like [`caption`](crate::caption), without what the sweep changes. `setup` is of the run that it starts from.
+    pub fn caption(&self, Setup { kernel, gpu, .. }: &Setup) -> String {
+        let varies = |start: &str| self.axes.iter().any(|axis| axis.setting.starts_with(start));
+        let is_real = gpu.changes.is_empty() && !varies("set:") && !varies(Axis::WARPS);
+        let kind = if is_real { "" } else { "hypothetical " };
+        let card = if varies("gpu") { format!("several {kind}GPUs") } else { format!("the {kind}{}", gpu.name) };
+        format!("{kernel} on {card}. Simulated by Warpscope.")
     }
 
     /// What to divide the values by so that they read well, and their unit then.

@@ -28,6 +28,8 @@ impl Colour {
     /// Drawn behind [`Colour::ISSUED`], so that what shows of it is the warps that were not selected.
     pub const ELIGIBLE: Self = Self::State(WarpState::NotSelected);
     pub const ISSUED: Self = Self::State(WarpState::Selected);
+    /// What memory does for nothing.
+    pub const WASTE: Self = Self::State(WarpState::LongScoreboard);
     const CURVES: &[WarpState] = {
         use WarpState::*;
         &[Wait, LongScoreboard, NotSelected, Barrier, MathPipeThrottle, ShortScoreboard, BranchResolving, LgThrottle]

@@ -2,23 +2,57 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Failure, Report, Scenario, Series, Window};
+use crate::{AccessSample, Failure, Measured, Report, Scenario, Series, SmBlocks, Snapshot, Timeline, Window};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     /// Ends whatever is under way, and runs this.
     Run { id: u32, scenario: Box<Scenario> },
-    /// Replays part of the last run that gave a report. It ends an earlier zoom, but no run.
-    Zoom { id: u32, window: Window },
-    /// Ends whatever is under way, without a reply.
+    /// Asks about the last run that gave a report. An earlier question may then go unanswered.
+    Ask { id: u32, question: Question },
+    /// Runs these numbered points whenever there is nothing else to do, in place of any earlier ones.
+    Sweep { id: u32, points: Vec<(u32, Scenario)> },
+    /// Ends the run that is under way, without a reply.
     Cancel,
 }
 
+/// What a report leaves out, because there would be too much of it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Question {
+    Series(Window),
+    Timeline(Window),
+    Snapshot {
+        sm: u32,
+        cycle: u64,
+    },
+    Blocks,
+    /// By the index of its instruction.
+    Access(u32),
+    /// Scalars of a buffer after the launch.
+    Contents {
+        name: String,
+        first: u64,
+        count: u32,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Answer {
+    Series(Series),
+    Timeline(Series, Timeline),
+    Snapshot(Snapshot),
+    Blocks(Vec<SmBlocks>),
+    Access(Option<AccessSample>),
+    Contents(Vec<f64>),
+    /// With the cause.
+    Refused(String),
+}
+
+/// Each `done` goes from 0 to 1.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
     /// The worker has loaded, and listens.
     Ready,
-    /// `done` goes from 0 to 1.
     Progress {
         id: u32,
         done: f64,
@@ -27,12 +61,24 @@ pub enum Reply {
         id: u32,
         report: Box<Report>,
     },
-    Series {
-        id: u32,
-        series: Series,
-    },
     Failed {
         id: u32,
         failure: Failure,
+    },
+    Replaying {
+        id: u32,
+        done: f64,
+    },
+    Answer {
+        id: u32,
+        question: Question,
+        answer: Answer,
+    },
+    /// A point of the sweep is under way.
+    Sweeping,
+    Point {
+        id: u32,
+        number: u32,
+        result: Result<Measured, String>,
     },
 }

@@ -8,6 +8,7 @@ mod notes;
 mod profile;
 mod states;
 mod verdict;
+pub mod why;
 pub mod words;
 
 use warpscope_gpu::Card;

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use warpscope_gpu::Card;
 use warpscope_isa::Program;
-use warpscope_model::{Diagnostic, Failure, Report, Scenario, Setup, Window};
+use warpscope_model::{AccessSample, Diagnostic, Failure, Report, Scenario, Setup, SmBlocks, Window};
 use warpscope_sim::{Plan, Progress, Replay, Run};
 
 use crate::load::load;
@@ -54,7 +54,7 @@ impl Simulation {
     }
 
     /// # Panics
-    /// Like the two methods below, unless [`Simulation::advance`] has said [`Progress::Done`].
+    /// Like the methods below, unless [`Simulation::advance`] has said [`Progress::Done`].
     pub fn report(&self) -> Report {
         let mut report = warpscope_report::build(&self.card, &self.setup, &self.program.listing(), self.run.outcome());
         report.kernels.clone_from(&self.kernels);
@@ -79,6 +79,21 @@ impl Simulation {
     /// Replays part of the finished run, for a closer look than the report's overview gives.
     pub fn zoom(&self, window: Window) -> Replay {
         self.run.replay(window)
+    }
+
+    /// The same, following each warp: the replay also gives a timeline, and a snapshot of the window's first cycle.
+    pub fn trace(&self, window: Window) -> Replay {
+        self.run.trace(window)
+    }
+
+    /// The blocks of each timed SM.
+    pub fn blocks(&self) -> Vec<SmBlocks> {
+        self.run.blocks()
+    }
+
+    /// Where the lanes of one execution of an instruction went, if it goes to memory.
+    pub fn access(&self, instruction: u32) -> Option<AccessSample> {
+        self.run.access(instruction)
     }
 
     fn fail(&self, error: Diagnostic) -> Failure {

@@ -1,20 +1,18 @@
 //! The root of the page: its store, its layout, and what follows from the state.
 
 use gloo::events::EventListener;
-use gloo::timers::callback::Timeout;
 use gloo::utils::{document_element, window};
 use warpscope_charts::Theme;
 use warpscope_state::{Action, Pane, Shared, State, View};
 use web_sys::MediaQueryList;
 use yew::prelude::*;
 
-use crate::glue::{Simulator, function, to_js};
+use crate::glue::function;
 use crate::keeper::Keeper;
 use crate::page::{Page, Store};
+use crate::simulator::use_simulator;
 use crate::{dialogs, drafts, glue, header, help, launch, lessons, result, source};
 
-const TYPING_PAUSE_MS: u32 = 120;
-const GESTURE_PAUSE_MS: u32 = 40;
 const THEME_KEY: &str = "warpscope.theme";
 
 #[component]
@@ -64,26 +62,6 @@ pub fn App() -> Html {
             { dialogs::view(&page) }
         </>
     }
-}
-
-#[hook]
-fn use_simulator(page: &Page) {
-    let simulator = use_memo((), |()| {
-        Simulator::new(function(page.send.reform(Action::Reply)), function(page.send.reform(Action::Crashed)))
-    });
-    let post_after = move |pause, request| {
-        let simulator = simulator.clone();
-        Timeout::new(pause, move || simulator.post(request))
-    };
-    let (post_job, pause) = (post_after.clone(), if page.is_typing() { TYPING_PAUSE_MS } else { 0 });
-    use_effect_with(page.job(), move |job| {
-        let timer = post_job(pause, to_js(job));
-        || drop(timer)
-    });
-    use_effect_with(page.zoom_job(), move |job| {
-        let timer = job.as_ref().map(|job| post_after(GESTURE_PAUSE_MS, to_js(job)));
-        || drop(timer)
-    });
 }
 
 #[hook]

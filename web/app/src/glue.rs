@@ -42,7 +42,7 @@ extern "C" {
     #[wasm_bindgen(js_name = watchWidth)]
     pub fn watch_width(element: &Element, on_width: JsValue) -> Watch;
     #[wasm_bindgen(js_name = watchGestures)]
-    pub fn watch_gestures(element: &Element, on_show: JsValue, on_point: JsValue) -> Watch;
+    pub fn watch_gestures(element: &Element, on_show: JsValue, on_point: JsValue, on_pick: JsValue) -> Watch;
 
     #[wasm_bindgen(js_name = watchHeight)]
     pub fn watch_height(on_height: JsValue) -> Watch;
@@ -61,6 +61,8 @@ extern "C" {
     pub fn save(name: &str, text: &str);
     #[wasm_bindgen(js_name = savePng)]
     pub fn save_png(name: &str, svg: &str);
+    #[wasm_bindgen(js_name = tableNear)]
+    pub fn table_near(element: &Element) -> JsValue;
     pub fn copy(text: &str, on_done: JsValue);
     #[wasm_bindgen(js_name = scrollWithin)]
     pub fn scroll_within(scroller: &Element, selector: &str);

@@ -12,6 +12,7 @@ mod lessons;
 mod page;
 mod result;
 mod share;
+mod simulator;
 mod source;
 mod ui;
 

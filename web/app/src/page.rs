@@ -2,7 +2,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use warpscope_charts::{Colour, Theme};
-use warpscope_state::{Action, Pane, Shared, State};
+use warpscope_state::{Action, Look, Pane, Shared, State};
 use yew::prelude::*;
 
 use crate::glue;
@@ -20,6 +20,10 @@ impl Page {
     /// A listener that sends `action`, whatever the event.
     pub fn on<E: 'static>(&self, action: Action) -> Callback<E> {
         self.send.reform(move |_| action.clone())
+    }
+
+    pub fn looks<E: 'static>(&self, look: Look) -> Callback<E> {
+        self.on(Action::Look(look))
     }
 
     /// A listener that asks for files, and opens them.

@@ -3,7 +3,7 @@
 use warpscope_examples::{EXAMPLES, Example};
 use warpscope_model::{Diagnostic, Link, Scenario, ScenarioFile};
 
-use crate::{Baseline, Opening, Shared, Sheet, State, Zoom};
+use crate::{Baseline, Opening, Shared, Sheet, State};
 
 /// A link's key for the example whose words go with its scenario.
 const ABOUT: &str = "about";
@@ -84,7 +84,7 @@ impl State {
 
     /// Reads the parts of a link's view that go with its scenario, once that is open.
     pub(crate) fn restore(&mut self, link: &Link) -> Result<(), Diagnostic> {
-        self.zoom.read(link);
+        self.read_place(link);
         self.read_baseline(link)
     }
 
@@ -142,14 +142,15 @@ impl State {
         self.document = Document { words, serial: self.document.serial + 1, ..Document::default() };
         (self.player, self.opening) = (None, None);
         self.baseline = self.baseline.take().filter(|baseline| baseline.by_hand);
-        (self.view.line, self.failed) = (None, None);
+        self.failed = None;
+        self.read_place(&Link::default());
         self.replace(scenario);
     }
 
     fn replace(&mut self, scenario: Scenario) {
         self.document.scenario = scenario;
         (self.refusal, self.threads_before, self.awaited_baseline) = (None, None, None);
-        self.zoom = Zoom::default();
+        self.look_afresh();
         self.start();
     }
 }

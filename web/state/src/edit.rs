@@ -96,7 +96,7 @@ impl State {
             // In a lesson, a setting may be the whole answer.
             self.document.edited |= self.player.is_some();
             self.document.scenario = scenario;
-            self.zoom = Default::default();
+            self.look_afresh();
             self.start();
             self.typing = typing;
         }

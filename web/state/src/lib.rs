@@ -1,31 +1,41 @@
 //! The page's state, and the one reducer that changes it. Nothing here knows a browser.
 //!
 //! Views show a [`State`] and send [`Action`]s. What the page does to the world follows from the state: the worker is
-//! sent [`State::job`] and [`State::zoom_job`], and the address bar shows [`State::link`].
+//! sent [`State::job`], [`State::question`] and [`State::sweep_job`], and the address bar shows [`State::link`].
 
+mod answers;
 mod compare;
 mod document;
 mod edit;
 mod embedding;
 mod files;
+mod focus;
 mod lessons;
+mod rows;
 mod run;
 mod sharing;
+mod sweep;
+mod variables;
 mod view;
 mod zoom;
 
+pub use answers::Answers;
 pub use compare::{Baseline, Comparison, setting_name};
 pub use document::{Document, Words};
 pub use edit::{Edit, Field, Refusal, Supplied};
 pub use embedding::{Embedding, Lock, Pane};
 pub use files::File;
+pub use focus::{BUFFER_PAGE, Focus, Look};
 pub use lessons::{Answer, Chore, Class, Errand, LessonAction, Manuscript, Mark, Opening, Player, Sheet, Stage};
 pub use run::{Failed, Run, Shared, Status};
 pub use sharing::{Snippet, is_local_host};
+pub use sweep::{Plan, Sweep};
+pub use variables::{Recipe, Variable};
 pub use view::{ReportForm, SourceTab, Tab, View};
 use warpscope_charts::{Scope, Theme};
 use warpscope_model::{Diagnostic, Dim3, Link, Reply, Scenario};
-pub use zoom::{Gesture, Zoom};
+pub use zoom::Gesture;
+use zoom::Zoom;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
@@ -46,7 +56,10 @@ pub struct State {
     pub baseline: Option<Baseline>,
     /// A link's baseline, which runs before its scenario does.
     awaited_baseline: Option<Scenario>,
-    pub zoom: Zoom,
+    pub answers: Answers,
+    zoom: Zoom,
+    pub focus: Focus,
+    pub sweep: Sweep,
     pub view: View,
     pub dialog: Option<Dialog>,
     /// The step of the tour. The first is only an invitation.
@@ -86,6 +99,10 @@ pub enum Action {
     Pin,
     Unpin,
     Zoom(Gesture),
+    Look(Look),
+    Sweep(Plan),
+    /// Makes a point of the sweep the scenario.
+    OpenPoint(usize),
     ShowTab(Tab),
     ShowSourceTab(SourceTab),
     ShowForm(ReportForm),
@@ -121,12 +138,15 @@ impl State {
             Action::Crashed(cause) => self.crash(&cause),
             Action::Pin => self.baseline = self.run.clone().map(|run| Baseline { run, by_hand: true }),
             Action::Unpin => self.baseline = None,
-            Action::Zoom(gesture) => self.zoom.apply(gesture, self.whole_cycles()),
+            Action::Zoom(gesture) => self.make_gesture(gesture),
+            Action::Look(look) => self.look(look),
+            Action::Sweep(plan) => self.sweep.plan = plan,
+            Action::OpenPoint(number) => self.open_point(number),
             Action::ShowTab(tab) => self.view.tab = tab,
             Action::ShowSourceTab(tab) => self.view.source_tab = tab,
             Action::ShowForm(form) => self.view.form = form,
-            Action::ShowScope(scope) => self.view.scope = scope,
-            Action::SelectLine(line) => self.view.line = Some(line),
+            Action::ShowScope(scope) => self.show_scope(scope),
+            Action::SelectLine(line) => (self.view.line, self.focus.instruction) = (Some(line), None),
             Action::RevealLine(line) => (self.view.line, self.view.reveals) = (Some(line), self.view.reveals + 1),
             Action::ChooseTheme(theme) => (self.view.chosen_theme, self.view.embedding.theme) = (Some(theme), None),
             Action::SystemTheme(theme) => self.view.system_theme = theme,
@@ -134,6 +154,7 @@ impl State {
             Action::Lesson(action) => self.apply_to_lessons(*action),
             Action::Tour(step) => self.tour_to(step),
         }
+        self.refresh_sweep();
     }
 
     fn show(&mut self, dialog: Option<Dialog>) {
@@ -157,6 +178,8 @@ impl State {
         let mut link = self.document.link();
         self.view.write(&mut link);
         self.zoom.write(&mut link);
+        self.focus.write(&mut link);
+        self.sweep.plan.write(&mut link);
         self.write_baseline(&mut link);
         self.write_progress(&mut link);
         link

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use warpscope_model::{Diagnostic, Failure, Reply, Report, Request, Scenario, Setup};
 
-use crate::{Baseline, State};
+use crate::{Answers, Baseline, State};
 
 /// A large value that never changes, compared by identity so that views can cheaply tell that it is the same.
 #[derive(Debug)]
@@ -48,14 +48,6 @@ impl Run {
     pub fn card_name(&self) -> String {
         let gpu = &self.report.setup.gpu;
         format!("{}{}", if gpu.changes.is_empty() { "" } else { "hypothetical " }, gpu.name)
-    }
-
-    /// What a saved chart says of itself.
-    pub fn caption(&self) -> String {
-        let Setup { kernel, grid, block, debug, .. } = &self.report.setup;
-        let build = if *debug { ", debug build" } else { "" };
-        let (grid, block) = (grid.to_flag(), block.to_flag());
-        format!("{kernel} on the {}, grid {grid}, block {block}{build}. Simulated by Warpscope.", self.card_name())
     }
 }
 
@@ -130,7 +122,6 @@ impl State {
     pub(crate) fn start(&mut self) {
         self.request += 1;
         (self.status, self.typing) = (Status::Running(0.0), false);
-        self.zoom.forget_detail();
     }
 
     pub(crate) fn cancel(&mut self) {
@@ -159,7 +150,9 @@ impl State {
                 }
                 None => self.fail(failure),
             },
-            Reply::Series { id, series } if id == self.zoom_id() => self.zoom.detail = Some(series.into()),
+            Reply::Replaying { id, done } if id == self.request => self.answers.progress = Some(done),
+            Reply::Answer { id, question, answer } if id == self.request => self.answers.keep(question, answer),
+            Reply::Point { id, number, result } if id == self.sweep.id => self.sweep.receive(number, result),
             _ => {}
         }
     }
@@ -170,16 +163,11 @@ impl State {
             return self.start();
         }
         self.run = Some(Run { scenario: self.scenario().clone(), report }.into());
-        (self.status, self.failed) = (Status::Done, None);
+        (self.status, self.failed, self.answers) = (Status::Done, None, Answers::default());
     }
 
     fn fail(&mut self, failure: Failure) {
         self.failed = Some(Failed { source: self.scenario().source.clone(), failure }.into());
         self.status = Status::Failed;
-    }
-
-    /// Differs from every run's id, and from the zooms of other runs.
-    pub(crate) fn zoom_id(&self) -> u32 {
-        !self.request
     }
 }

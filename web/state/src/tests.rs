@@ -2,6 +2,8 @@ use warpscope_model::{Failure, Fix, Grid, Origin, Request, Span};
 
 use super::*;
 
+mod looking;
+
 const SAXPY: &str = include_str!("../../../tests/hardware/h100/sass/saxpy.sass");
 
 /// A state with a real simulator behind it, as the page has.
@@ -9,6 +11,8 @@ const SAXPY: &str = include_str!("../../../tests/hardware/h100/sass/saxpy.sass")
 struct Page {
     state: State,
     session: warpscope::Session,
+    /// The last that the worker was told of.
+    sweep: Option<Shared<Request>>,
 }
 
 impl Page {
@@ -21,8 +25,14 @@ impl Page {
 
     fn act(&mut self, action: Action) -> &State {
         self.state.apply(action);
-        while let Some(request) = Some(self.state.job()).filter(|job| *job != Request::Cancel).or(self.state.zoom_job())
-        {
+        loop {
+            let run = Some(self.state.job()).filter(|job| *job != Request::Cancel);
+            let sweep = self.state.sweep_job().filter(|job| Some(job) != self.sweep.as_ref());
+            let Some(request) =
+                run.or(self.state.question()).or_else(|| Some(Request::clone(self.sweep.insert(sweep?))))
+            else {
+                break;
+            };
             self.answer(request).into_iter().for_each(|reply| self.state.apply(Action::Reply(reply)));
         }
         &self.state
@@ -107,7 +117,7 @@ fn a_link_restores_the_scenario_the_baseline_and_the_view() {
     page.typed(Field::Figure("dram_latency"), "2000");
     page.act(Action::ShowTab(Tab::WhatIf));
     page.act(Action::ShowScope(Scope::Each));
-    let before = page.act(Action::Zoom(Gesture::scale(8.0))).clone();
+    let before = page.act(Action::Zoom(Gesture::Scale(8.0))).clone();
     let after = Page::default().act(Action::Navigate(before.link().fragment())).clone();
     assert_eq!((after.scenario(), &after.view, after.link()), (before.scenario(), &before.view, before.link()));
     assert_eq!(after.compared().unwrap().report, before.compared().unwrap().report);
@@ -143,15 +153,14 @@ fn zooming_ends_at_single_cycles_that_add_up_to_the_overview() {
     let mut page = Page::new();
     let overview = page.state.run.as_ref().unwrap().report.overview.clone();
     let state = page.act(Action::Zoom(Gesture::Show(0.3, 0.3001)));
-    let cycles = state.zoom.cycles(state.whole_cycles());
-    let detail = state.zoom.series(&overview, &cycles);
-    assert_eq!((cycles.end - cycles.start, detail.bucket_cycles), (16, 1));
+    let (cycles, detail) = (state.cycles(), state.series().unwrap());
+    assert_eq!((cycles.end - cycles.start, detail.bucket_cycles), (8, 1));
     let coarse = warpscope_charts::buckets(&overview, Scope::Sm, &cycles, 1).remove(0);
     let fine = warpscope_charts::buckets(detail, Scope::Sm, &coarse.cycles, 1);
     assert_eq!(fine.iter().map(|bucket| bucket.active).sum::<f64>() / fine.len() as f64, coarse.active);
     for gesture in [Gesture::Show(1e12, 1e12 + 1.0), Gesture::Show(-1e18, 1e18), Gesture::Seek(u64::MAX)] {
         let state = page.act(Action::Zoom(gesture));
-        assert_eq!(state.zoom.cycles(state.whole_cycles()).end, overview.window.end, "{gesture:?}");
+        assert_eq!(state.cycles().end, overview.window.end, "{gesture:?}");
     }
 }
 

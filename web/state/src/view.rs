@@ -32,8 +32,8 @@ pub(crate) use names;
 names! {
     /// A view of the result.
     Tab {
-        Scheduler: "Scheduler", Sm: "SM", Stalls: "Stalls", Advice: "Advice", Occupancy: "Occupancy",
-        Report: "Report", WhatIf: "What if"
+        Scheduler: "Scheduler", Timeline: "Timeline", Stalls: "Stalls", Occupancy: "Occupancy", Memory: "Memory",
+        Gpu: "GPU", Advice: "Advice", Report: "Report", Sweep: "Sweep", WhatIf: "What if"
     }
     /// What stands under the editor.
     SourceTab { Arguments: "Arguments", Options: "Options", Instructions: "Instructions", Output: "Output" }
@@ -50,7 +50,8 @@ pub struct View {
     pub tab: Tab,
     pub source_tab: SourceTab,
     pub form: ReportForm,
-    pub scope: Scope,
+    /// `None` leaves it to each view.
+    pub scope: Option<Scope>,
     pub line: Option<u32>,
     /// Counts the requests to bring the editor to `line`.
     pub reveals: u32,
@@ -65,7 +66,7 @@ impl Default for View {
             tab: Tab::Scheduler,
             source_tab: SourceTab::Arguments,
             form: ReportForm::Tables,
-            scope: Scope::Scheduler(0),
+            scope: None,
             line: None,
             reveals: 0,
             embedding: Embedding::default(),
@@ -97,9 +98,9 @@ impl View {
         self.source_tab = named(link, "below").unwrap_or(plain.source_tab);
         self.form = named(link, "report").unwrap_or(plain.form);
         self.scope = match link.view("scheduler") {
-            Some("sum") => Scope::Sm,
-            Some("each") => Scope::Each,
-            _ => named(link, "scheduler").map_or(plain.scope, Scope::Scheduler),
+            Some("sum") => Some(Scope::Sm),
+            Some("each") => Some(Scope::Each),
+            _ => named(link, "scheduler").map(Scope::Scheduler),
         };
         self.embedding = Embedding::read(link);
     }
@@ -112,12 +113,15 @@ impl View {
         put(link, "tab", changed(self.tab, plain.tab));
         put(link, "below", changed(self.source_tab, plain.source_tab));
         put(link, "report", changed(self.form, plain.form));
-        let scope = match self.scope {
+        let name = |scope| match scope {
             Scope::Scheduler(index) => index.to_string(),
             Scope::Sm => "sum".to_owned(),
             Scope::Each => "each".to_owned(),
         };
-        put(link, "scheduler", (self.scope != plain.scope).then_some(scope));
+        put(link, "scheduler", self.scope.map(name));
+        // The cursor's line matters only to the listing, and would lengthen every other link.
+        let line = self.line.filter(|_| self.source_tab == SourceTab::Instructions);
+        put(link, "line", line.map(|line| line.to_string()));
         self.embedding.write(link);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::mem::discriminant;
 use std::rc::Rc;
 
 use serde::Serialize;
@@ -23,9 +24,10 @@ struct Worker {
 impl Worker {
     fn receive(&mut self, request: Request) {
         // Edits that piled up during a slice are not worth compiling.
-        if !matches!(request, Request::Zoom { .. }) {
-            self.requests.clear();
-        }
+        self.requests.retain(|waiting| match (waiting, &request) {
+            (_, Request::Run { .. }) | (Request::Run { .. }, Request::Cancel) => false,
+            _ => discriminant(waiting) != discriminant(&request),
+        });
         self.requests.push_back(request);
         self.set_alarm();
     }

@@ -5,5 +5,5 @@ mod table;
 mod text;
 
 pub use data::{csv, csv_line, json, json_failure};
-pub use table::{Align, table};
+pub use table::{Align, table, table_of};
 pub use text::{nvprof, text};

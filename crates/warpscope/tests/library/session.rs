@@ -1,6 +1,6 @@
 //! The worker's side of its conversation with the page.
 
-use warpscope::{Reply, Request, Scenario, Session, Window};
+use warpscope::{Answer, Measured, Question, Reply, Request, Scenario, Session, Window};
 
 use crate::{recorded, report, with};
 
@@ -15,6 +15,13 @@ fn run(id: u32, scenario: Scenario) -> Request {
 /// The last reply to a request.
 fn answer(session: &mut Session, request: Request) -> Option<Reply> {
     session.handle(request).or_else(|| std::iter::from_fn(|| session.work(500)).last())
+}
+
+fn ask(session: &mut Session, question: Question) -> Answer {
+    match answer(session, Request::Ask { id: 9, question: question.clone() }) {
+        Some(Reply::Answer { id: 9, question: asked, answer }) if asked == question => answer,
+        other => panic!("{other:?}"),
+    }
 }
 
 #[test]
@@ -38,8 +45,7 @@ fn a_cancelled_run_has_no_reply() {
 fn the_last_report_can_be_zoomed_into_after_a_failure() {
     let mut session = Session::default();
     let overview = report(&saxpy("grid 8")).overview;
-    let zoom = |id, window| Request::Zoom { id, window };
-    assert!(matches!(answer(&mut session, zoom(1, overview.window)), Some(Reply::Failed { id: 1, .. })));
+    assert!(matches!(ask(&mut session, Question::Series(overview.window)), Answer::Refused(_)));
     answer(&mut session, run(2, saxpy("grid 8")));
     let Some(Reply::Failed { id: 3, failure }) = answer(&mut session, run(3, saxpy("block 2000"))) else { panic!() };
     assert_eq!(failure.setup.unwrap().block.x, 2000);
@@ -47,7 +53,7 @@ fn the_last_report_can_be_zoomed_into_after_a_failure() {
     let mut issued = 0;
     for start in (0..overview.window.end).step_by(400) {
         let window = Window { sm: 0, start, end: start + 400 };
-        let Some(Reply::Series { id: 4, series }) = answer(&mut session, zoom(4, window)) else { panic!() };
+        let Answer::Series(series) = ask(&mut session, Question::Series(window)) else { panic!() };
         assert_eq!(series.bucket_cycles, 1);
         issued += series.schedulers.iter().flatten().map(|cycle| cycle.issued).sum::<u64>();
     }
@@ -59,7 +65,34 @@ fn a_window_outside_the_run_is_answered() {
     let mut session = Session::default();
     answer(&mut session, run(1, saxpy("grid 8")));
     for (sm, start, end) in [(99, 0, 10), (0, 10, 10), (0, 20, 10), (0, u64::MAX - 1, u64::MAX)] {
-        let reply = answer(&mut session, Request::Zoom { id: 2, window: Window { sm, start, end } });
-        assert!(matches!(reply, Some(Reply::Series { id: 2, .. } | Reply::Failed { id: 2, .. })));
+        let window = Window { sm, start, end };
+        assert!(matches!(ask(&mut session, Question::Series(window)), Answer::Series(_)));
+        assert!(matches!(ask(&mut session, Question::Timeline(window)), Answer::Timeline(..)));
+        assert!(matches!(ask(&mut session, Question::Snapshot { sm, cycle: end }), Answer::Snapshot(_)));
     }
+    assert_eq!(ask(&mut session, Question::Access(u32::MAX)), Answer::Access(None));
+    let contents = Question::Contents { name: "nothing".to_owned(), first: u64::MAX, count: 8 };
+    assert!(matches!(ask(&mut session, contents), Answer::Refused(_)));
+}
+
+#[test]
+fn a_stream_of_questions_still_gets_answers() {
+    let mut session = Session::default();
+    answer(&mut session, run(1, saxpy("grid 64")));
+    let is_answered = |cycle| {
+        session.handle(Request::Ask { id: 1, question: Question::Snapshot { sm: 0, cycle } });
+        matches!(session.work(50), Some(Reply::Answer { .. }))
+    };
+    assert!((2000..3000).any(is_answered));
+}
+
+#[test]
+fn a_sweep_measures_each_point_and_outlives_a_bad_one() {
+    let mut session = Session::default();
+    session.handle(Request::Sweep { id: 5, points: vec![(3, saxpy("block 2000")), (7, saxpy("grid 8"))] });
+    let replies: Vec<_> = std::iter::from_fn(|| session.work(500)).filter(|reply| *reply != Reply::Sweeping).collect();
+    assert!(
+        matches!(&replies[0], Reply::Point { id: 5, number: 3, result: Err(cause) } if cause.contains("1,024") || cause.contains("1024"))
+    );
+    assert_eq!(replies[1..], [Reply::Point { id: 5, number: 7, result: Ok(Measured::new(&report(&saxpy("grid 8")))) }]);
 }

@@ -2,14 +2,20 @@
 
 mod activity;
 mod advice;
+mod gpu;
+mod memory;
 mod occupancy;
 mod report;
 mod scheduler;
-mod sm;
+mod schedulers;
 mod stalls;
+mod sweep;
+mod timeline;
 mod verdict;
 mod what_if;
+mod zoom;
 
+pub use verdict::run_exactly;
 use warpscope_model::AdviceKind;
 use warpscope_state::{Action, Pane, Run, Shared, Tab};
 use yew::prelude::*;
@@ -26,7 +32,7 @@ struct Shown {
 
 pub fn pane(page: &Page) -> Html {
     html! {
-        <section class={classes!("result", page.is_stale().then_some("stale"))} aria-label="Result">
+        <section class={classes!("result", page.is_stale().then_some("stale"))} aria-label="Result" aria-busy={page.question().is_some().to_string()}>
             { verdict::status(page) }
             if !page.shows(Pane::Editor) { { source::problems(page) } }
             if let Some(run) = &page.run {
@@ -44,13 +50,18 @@ pub fn pane(page: &Page) -> Html {
 fn views(page: &Page, run: &Shared<Run>) -> Html {
     let panel = match page.view.tab {
         Tab::Scheduler => scheduler::view(page, run),
-        Tab::Sm => sm::view(page, run),
+        Tab::Timeline => timeline::view(page, run),
+        Tab::Memory => memory::view(page, run),
+        Tab::Gpu => gpu::view(page, run),
+        Tab::Sweep => sweep::view(page, run),
         Tab::Stalls => stalls::view(page, run),
         Tab::Advice => advice::view(page, run),
         Tab::Occupancy => html!(<occupancy::View page={page.clone()} run={run.clone()} />),
         Tab::Report => report::view(page, run),
         Tab::WhatIf => what_if::view(page),
     };
+    // Without a key, one view's open disclosures would carry over to the next.
+    let panel = html!(<div class="view" key={page.view.tab.label()}>{ panel }</div>);
     if !page.shows(Pane::Tabs) {
         return html!(<div class="panel">{ panel }</div>);
     }

@@ -1,24 +1,19 @@
 //! How many blocks fit on an SM and what limits them. It is also a calculator, whose numbers change no run.
 
-use warpscope_charts::{Chart, Colour, OccupancyCurve, Resource, slide, svg};
-use warpscope_gpu::{Card, Limit, Occupancy, Usage};
+use warpscope_charts::{Chart, Colour, OccupancyCurve, Resource, slide, svg, usage};
+use warpscope_gpu::{Card, Limit, MAX_BLOCK_THREADS, Occupancy, Usage, WARP_SIZE};
 use warpscope_model::Report;
-use warpscope_report::words::{self, amount, count, list, percent};
+use warpscope_report::words::{self, amount, count, figure, list, percent};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::Shown;
 use crate::page::Page;
-use crate::ui;
+use crate::ui::{self, Table};
 
 #[component]
 pub(super) fn View(Shown { page, run }: &Shown) -> Html {
-    let setup = &run.report.setup;
-    let launched = Usage {
-        threads: setup.block.count() as u32,
-        registers_per_thread: setup.registers,
-        shared_bytes: setup.static_shared_bytes + setup.dynamic_shared_bytes,
-    };
+    let launched = usage(&run.report.setup);
     // What was typed, and for which launch.
     let typed = use_state_eq(|| None::<(Usage, Usage)>);
     let usage = typed.filter(|(from, _)| *from == launched).map_or(launched, |(_, usage)| usage);
@@ -30,16 +25,19 @@ pub(super) fn View(Shown { page, run }: &Shown) -> Html {
             <button class="link" onclick={set_usage.reform(move |_| launched)}>{ "Back to this launch" }</button>
         }
     };
+    let listed = card.clone();
     let calculator = html! {
         <>
             <p class="aside">{ "The dots are this launch. Type other numbers to see what would fit; the run stays as it is." }</p>
             <div class="curves">{ for Resource::ALL.map(|resource| curve(page, &card, usage, resource, &set_usage)) }</div>
+            <p>{ best_blocks(&card, usage) }</p>
+            { ui::table_disclosure("Occupancy steps", move || steps(&listed, usage)) }
         </>
     };
     html! {
         <>
             <p class="lead">{ summary(&card, &occupancy) }{ " " }{ achieved(&run.report).filter(|_| usage == launched) }</p>
-            { ui::card("Blocks that each resource allows", Html::default(), limits(page, &card, usage, &occupancy)) }
+            { ui::table_card("Blocks that each resource allows", limits(page, &card, usage, &occupancy)) }
             { ui::card("Calculator", back, calculator) }
         </>
     }
@@ -50,7 +48,7 @@ fn summary(card: &Card, occupancy: &Occupancy) -> Html {
     let help = "The share of an SM's warp slots that this kernel can fill. More helps only until latency is hidden.";
     html! {
         <>
-            { ui::term("Theoretical occupancy", help) }{ " is " }<b>{ percent(f64::from(warps) / f64::from(slots)) }</b>
+            { ui::term("Theoretical occupancy", help) }{ " is " }<b>{ share(card, warps) }</b>
             { format!(
                 ": {warps} of {slots} warps in {}, limited by {}.",
                 amount(occupancy.blocks_per_sm.into(), "block"),
@@ -62,17 +60,52 @@ fn summary(card: &Card, occupancy: &Occupancy) -> Html {
 
 fn achieved(report: &Report) -> Option<Html> {
     let metric = report.metric("sm__warps_active.avg.pct_of_peak_sustained_active")?;
-    Some(html!(<>{ ui::metric_term("Achieved", metric) }{ " is " }<b>{ percent(metric.value / 100.0) }</b>{ "." }</>))
+    let (share, cycles) = (metric.value / 100.0, report.elapsed);
+    let over_all = percent(share * cycles.active / (cycles.launch + cycles.idle + cycles.active));
+    let rest =
+        format!(", averaged over the cycles in which an SM is active; over all elapsed cycles it would be {over_all}.");
+    Some(html!(<>{ ui::metric_term("Achieved", metric) }{ " is " }<b>{ percent(share) }</b>{ rest }</>))
+}
+
+fn best_blocks(card: &Card, usage: Usage) -> Option<String> {
+    let warps = |threads| Occupancy::new(card, Usage { threads, ..usage }).warps_per_sm();
+    let sizes = || (WARP_SIZE..=MAX_BLOCK_THREADS).step_by(WARP_SIZE as usize);
+    let most = sizes().map(warps).max().filter(|&most| most > 0)?;
+    let best = list(sizes().filter(|&threads| warps(threads) == most).map(|threads| threads.to_string()));
+    let share = share(card, most);
+    Some(format!("With these registers and this shared memory, the top is {share}, in blocks of {best} threads."))
+}
+
+/// With a decimal where it has one, as in 62.5%.
+fn share(card: &Card, warps: u32) -> String {
+    format!("{}%", figure(100.0 * f64::from(warps) / f64::from(card.warp_slots())))
+}
+
+fn steps(card: &Card, usage: Usage) -> Table {
+    let mut table = Table::default().column("Resource", "").numbers(["Up to", "Warps per SM", "Occupancy"]);
+    for resource in Resource::ALL {
+        for (most, warps) in (OccupancyCurve { card, usage, resource }).steps() {
+            table.row(vec![
+                resource.label().into(),
+                count(most.into()).into(),
+                warps.into(),
+                share(card, warps).into(),
+            ]);
+        }
+    }
+    table
 }
 
 fn limits(page: &Page, card: &Card, usage: Usage, occupancy: &Occupancy) -> Html {
     let number = |n: u32| count(n.into());
     let warps = amount(occupancy.warps_per_block.into(), "warp");
     let registers = format!(
-        "{} a thread, rounded up to {} a warp; each scheduler has {}",
+        "{} a thread, rounded up to {}, are {} a warp; a scheduler's {} hold {}",
         usage.registers_per_thread,
+        occupancy.registers_per_warp / WARP_SIZE,
         number(occupancy.registers_per_warp),
-        number(card.registers() / card.schedulers())
+        number(card.registers() / card.schedulers()),
+        amount((card.registers() / card.schedulers() / occupancy.registers_per_warp).into(), "warp"),
     );
     let shared = format!(
         "{} bytes and the driver's {}, rounded up to {}; an SM has {} KB",
@@ -87,22 +120,19 @@ fn limits(page: &Page, card: &Card, usage: Usage, occupancy: &Occupancy) -> Html
         (Limit::Shared, occupancy.limit_shared, shared),
         (Limit::Blocks, Some(occupancy.limit_blocks), "However small the blocks are".to_owned()),
     ];
-    let row = |(limit, blocks, working): (Limit, Option<u32>, String)| {
+    let mut table = Table::default().column("Resource", "capital").column("What a block takes", "aside");
+    table = table.column(html!(<span class="unseen">{ "Bar" }</span>), "cost").column("Blocks", "number value");
+    for (limit, blocks, working) in rows {
         let is_limiter = occupancy.limiters().any(|limiter| limiter == limit);
-        let length = 100.0 * blocks.map_or(1.0, |n| f64::from(n) / f64::from(card.block_slots())).min(1.0);
-        let colour = page.css(if is_limiter { Colour::Active } else { Colour::Capacity });
-        html! {
-            <tr>
-                <th scope="row" class="capital">{ words::limit(limit) }{ " " }if is_limiter { <span class="badge">{ "limit" }</span> }</th>
-                <td class="aside">{ working }</td>
-                <td class="cost"><span class="track"><span class="bar" style={format!("width:{length:.1}%;background:{colour}")} /></span></td>
-                <td class="number value">{ blocks.map_or("any".to_owned(), number) }</td>
-            </tr>
-        }
-    };
-    let head =
-        ["Resource".into(), "What a block takes".into(), html!(<span class="unseen">{ "Bar" }</span>), "Blocks".into()];
-    html!(<table class="plain limits">{ ui::table_head(head, 3) }<tbody>{ for rows.map(row) }</tbody></table>)
+        let length = blocks.map_or(1.0, |n| f64::from(n) / f64::from(card.block_slots()));
+        table.row(vec![
+            html!(<>{ words::limit(limit) }{ " " }if is_limiter { <span class="badge">{ "limit" }</span> }</>),
+            working.into(),
+            ui::meter(length, page.css(if is_limiter { Colour::Active } else { Colour::Capacity })),
+            blocks.map_or("any".to_owned(), number).into(),
+        ]);
+    }
+    html!(<div class="limits">{ table.view("Limits") }</div>)
 }
 
 fn curve(page: &Page, card: &Card, mut usage: Usage, resource: Resource, set_usage: &Callback<Usage>) -> Html {

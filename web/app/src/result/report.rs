@@ -17,7 +17,7 @@ pub fn view(page: &Page, run: &Shared<Run>) -> Html {
         let onclick = move |_| glue::save(file, &write(&run.report));
         html!(<button class="quiet" aria-label={format!("Save the report as {name}")} {onclick}>{ name }</button>)
     };
-    let table = |section: &Section| ui::card(&section.title, Html::default(), ui::metric_table(page, section.rows()));
+    let table = |section: &Section| ui::table_card(&section.title, ui::metric_table(page, section.rows()));
     html! {
         <>
             <div class="heading">
@@ -29,7 +29,7 @@ pub fn view(page: &Page, run: &Shared<Run>) -> Html {
             if page.view.form == ReportForm::Tables {
                 <div class="sections">
                     { for report.sections.iter().map(table) }
-                    { ui::card("As nvprof counts, per SM", Html::default(), ui::metric_table(page, &report.nvprof)) }
+                    { ui::table_card("As nvprof counts, per SM", ui::metric_table(page, &report.nvprof)) }
                 </div>
             } else {
                 { ui::scroller("Report text", html!(<pre class="printed">{ text(report) }</pre>)) }

@@ -6,32 +6,45 @@ use warpscope_report::words::figure;
 use warpscope_state::{Run, Shared};
 use yew::prelude::*;
 
-use super::activity::Activity;
+use super::{activity, schedulers};
 use crate::page::Page;
 use crate::ui;
 
 pub fn view(page: &Page, run: &Shared<Run>) -> Html {
     let report = &run.report;
     let table = report.section(SectionId::SchedulerStats).map(|section| {
-        ui::card(
-            &section.title,
-            Html::default(),
-            html!(<>{ ui::metric_table(page, section.rows()) }{ per_sm(report) }</>),
-        )
+        ui::table_card(&section.title, html!(<>{ ui::metric_table(page, section.rows()) }{ per_sm(report) }</>))
     });
+    let more = html! {
+        <div class="view">
+            if report.schedulers.len() > 1 { { schedulers::table(page, report) } }
+            { schedulers::histogram(page, run) }
+        </div>
+    };
     html! {
         <>
             <div class="columns">{ table }{ bars(page, run, Bars::warps_per_scheduler, "warps-per-scheduler") }</div>
-            <Activity page={page.clone()} run={run.clone()} />
+            { activity::view(page, run) }
+            // A frame does not scroll, and its host's page should stay short.
+            if page.view.embedding.framed {
+                <ui::Disclosure summary="Each scheduler, and how many warps were eligible">{ more }</ui::Disclosure>
+            } else {
+                { more }
+            }
         </>
     }
 }
 
 /// A card with the bars that `of` takes from a report.
 pub fn bars(page: &Page, run: &Run, of: fn(&Report) -> Bars, file_name: &'static str) -> Html {
-    let bars = of(&run.report);
+    bars_with(page, run, of, file_name, Html::default())
+}
+
+pub fn bars_with(page: &Page, run: &Run, of: fn(&Report) -> Bars, file_name: &'static str, note: Html) -> Html {
+    let (bars, saved) = (of(&run.report), of(&run.report));
     let list = ui::bar_list(page, &bars, page.compared().map(|baseline| of(&baseline.report)).as_ref());
-    ui::card(bars.title, ui::save_buttons(page, file_name, move |caption, theme| slide(&bars, caption, theme)), list)
+    let save = ui::save_buttons(page, file_name, move |caption, theme| slide(&saved, caption, theme));
+    ui::card(bars.title, save, html!(<>{ list }{ note }</>))
 }
 
 /// Figures per SM are easily taken for figures per scheduler, so the two always stand together.
@@ -39,11 +52,13 @@ fn per_sm(report: &Report) -> Option<Html> {
     let ipc = report.metric("sm__inst_executed.avg.per_cycle_active")?;
     let peak = report.metric("sm__inst_executed.avg.peak_sustained")?;
     let eligible = report.metric("sm__warps_eligible.avg.per_cycle_active")?;
+    let active = report.metric("sm__warps_active.avg.per_cycle_active")?;
     Some(html! {
         <p class="per-sm">
             { "Per SM: " }
-            { ui::metric_term("IPC", ipc) }{ " " }<b>{ &ipc.shown }</b>{ " of a " }
-            { ui::metric_term("peak", peak) }{ " of " }<b>{ figure(peak.value) }</b>{ ", with " }
+            { ui::metric_term("IPC", ipc) }{ " " }<b>{ &ipc.shown }</b>{ " (" }
+            { ui::metric_term("peak", peak) }{ " " }<b>{ figure(peak.value) }</b>{ "), " }
+            <b>{ figure(active.value) }</b>{ " " }{ ui::metric_term("active", active) }{ " and " }
             <b>{ &eligible.shown }</b>{ " " }{ ui::metric_term("eligible warps", eligible) }
         </p>
     })

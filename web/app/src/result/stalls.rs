@@ -1,26 +1,36 @@
 //! What the warps were doing, and on which lines.
 
 use warpscope_charts::Bars;
-use warpscope_model::{LineFigures, SectionId};
-use warpscope_report::words::percent;
+use warpscope_model::{LineFigures, Report, SectionId, WarpState};
+use warpscope_report::words::{count, percent};
 use warpscope_state::Run;
 use yew::prelude::*;
 
-use super::scheduler::bars;
+use super::scheduler::bars_with;
 use crate::page::Page;
-use crate::ui;
+use crate::ui::{self, Table};
 
-const MOST_LINES: usize = 10;
+const MOST_LINES: usize = 12;
 
 pub fn view(page: &Page, run: &Run) -> Html {
     let section = run.report.section(SectionId::WarpStateStats);
     html! {
         <>
-            { bars(page, run, Bars::warp_states, "warp-states") }
-            { ui::card("The costliest lines", Html::default(), lines(page, run)) }
-            { section.map(|section| ui::card(&section.title, Html::default(), ui::metric_table(page, section.rows()))) }
+            { bars_with(page, run, Bars::warp_states, "warp-states", ui::aside(&total(&run.report))) }
+            { ui::table_card("The costliest lines", lines(page, run)) }
+            { section.map(|section| ui::table_card(&section.title, ui::metric_table(page, section.rows()))) }
         </>
     }
+}
+
+fn total(report: &Report) -> String {
+    let cycles: f64 = report.states.iter().map(|state| state.cycles_per_issue).sum();
+    let stalls =
+        report.states.iter().filter(|each| each.state != WarpState::Selected).map(|each| each.share).sum::<f64>();
+    format!(
+        "All states add up to {cycles:.2} cycles, or 100%; without Selected, to {:.1}%. The bars are for each issue, so they stay the same when a kernel just executes less.",
+        100.0 * stalls
+    )
 }
 
 fn lines(page: &Page, run: &Run) -> Html {
@@ -28,28 +38,23 @@ fn lines(page: &Page, run: &Run) -> Html {
     let mut lines: Vec<_> = run.report.lines.iter().filter(|figures| weight(figures) >= 0.001).collect();
     lines.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
     let longest = lines.iter().map(|figures| figures.cost.share).fold(f64::MIN_POSITIVE, f64::max);
-    let row = |LineFigures { line, cost }: &LineFigures| {
+    let mut table = Table::default()
+        .column("Line", "nowrap")
+        .column("Source", "excerpt")
+        .column(ui::term("Executed", "Warp instructions of this line, over the whole launch."), "number")
+        .column("States", "cost")
+        .column(ui::term("Spent", ui::SPENT), "number value")
+        .column(ui::term("Caused", ui::CAUSED), "number");
+    for LineFigures { line, cost } in lines.into_iter().take(MOST_LINES) {
         let text = run.scenario.source.lines().nth(*line as usize - 1).unwrap_or_default().trim();
-        html! {
-            <tr>
-                <th scope="row">{ ui::line_link(page, *line) }</th>
-                <td class="excerpt"><code>{ text }</code></td>
-                <td class="cost">{ ui::state_bar(cost, longest, page.theme()) }</td>
-                <td class="number value">{ percent(cost.share) }</td>
-                <td class="number">{ (cost.caused >= 0.0005).then(|| percent(cost.caused)) }</td>
-            </tr>
-        }
-    };
-    let head = [
-        "Line".into(),
-        "Source".into(),
-        "States".into(),
-        ui::term("Spent", "The share of all warp cycles in which a warp's next instruction was of this line."),
-        ui::term("Caused", "The share of all warp cycles spent waiting for a result from this line, such as a load's."),
-    ];
-    let rows = lines.into_iter().take(MOST_LINES).map(row);
-    ui::scroller(
-        "Lines",
-        html!(<table class="plain lines">{ ui::table_head(head, 3) }<tbody>{ for rows }</tbody></table>),
-    )
+        table.row(vec![
+            ui::line_link(page, *line),
+            html!(<code data-line={line.to_string()}>{ text }</code>),
+            count(cost.executed).into(),
+            ui::state_bar(cost, longest, page.theme()),
+            percent(cost.share).into(),
+            if cost.caused >= 0.0005 { percent(cost.caused).into() } else { Html::default() },
+        ]);
+    }
+    table.view("Lines")
 }

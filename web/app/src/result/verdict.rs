@@ -12,7 +12,6 @@ pub fn status(page: &Page) -> Html {
     let kept = if page.run.is_some() { " This is the last good result." } else { "" };
     let stale =
         |cause: &str| html!(<span class="badge warn" role="status">{ format!("Out of date: {cause}.{kept}") }</span>);
-    let sample = page.on(Action::Edit(Edit::Set("exact", "false".to_owned())));
     let content = match page.status {
         _ if page.refusal.is_some() => stale("a setting is not valid"),
         Status::Failed if page.run.is_none() => {
@@ -23,7 +22,7 @@ pub fn status(page: &Page) -> Html {
             <>
                 { stale(if page.status == Status::Crashed { "the simulator stopped" } else { "the run was cancelled" }) }
                 <button class="link" onclick={page.on(Action::Rerun)}>{ "Run again" }</button>
-                if page.scenario().exact { <button class="link" onclick={sample}>{ "Run a sample" }</button> }
+                if page.scenario().exact { { run_a_sample(page, "Run a sample") } }
             </>
         },
         Status::Running(done) => html! {
@@ -54,10 +53,17 @@ pub fn status(page: &Page) -> Html {
     }
 }
 
+pub fn run_exactly(page: &Page, text: &str) -> Html {
+    ui::link(text, page.on(Action::Edit(Edit::Set("exact", true.to_string()))))
+}
+
+fn run_a_sample(page: &Page, text: &str) -> Html {
+    ui::link(text, page.on(Action::Edit(Edit::Set("exact", false.to_string()))))
+}
+
 fn badges(page: &Page, run: &Run) -> Html {
     let note = |topic| run.report.notes.iter().find(|note| note.topic == topic).map(|note| note.text.as_str());
     let is_changed = !run.report.setup.gpu.changes.is_empty();
-    let exact = |on: bool, text: &'static str| html!(<button class="link" onclick={page.on(Action::Edit(Edit::Set("exact", on.to_string())))}>{ text }</button>);
     html! {
         <>
             <span class={classes!("badge", is_changed.then_some("warn"))}>
@@ -65,10 +71,10 @@ fn badges(page: &Page, run: &Run) -> Html {
             </span>
             if let Some(help) = note(Topic::Sampling) {
                 <span class="badge">{ ui::term("Sampled", help) }</span>
-                { exact(true, "Run exactly") }
+                { run_exactly(page, "Run exactly") }
             } else {
                 <span class="badge">{ ui::term("Exact", "Every block of the launch was timed, cycle by cycle.") }</span>
-                if run.scenario.exact { { exact(false, "Back to quick runs") } }
+                if run.scenario.exact { { run_a_sample(page, "Back to quick runs") } }
             }
         </>
     }

@@ -1,6 +1,7 @@
 //! The card's figures, each with its source, and each open to change.
 
 use warpscope_gpu::{Card, Figure, Range};
+use warpscope_report::words::list;
 use warpscope_state::{Action, Edit, Field, Lock};
 use yew::prelude::*;
 
@@ -27,12 +28,21 @@ pub fn view(page: &Page) -> Html {
             <button onclick={page.on(Action::Edit(Edit::RestoreCard))}>{ "Restore the real card" }</button>
         }
     };
-    let others = Figure::ALL.iter().filter(|figure| !FOREMOST.contains(figure));
+    let changed: Vec<_> = page.scenario().card().iter().flat_map(Card::changes).collect();
+    let sought = page.focus.figure;
+    let is_foremost = |figure: &&Figure| FOREMOST.contains(figure) || sought == Some(**figure);
+    let usual = FOREMOST.iter().filter(|&&figure| Some(figure) != sought);
+    let others = Figure::ALL.iter().filter(|figure| !is_foremost(figure));
+    let hidden = changed.iter().filter(|figure| !is_foremost(figure)).map(|figure| figure.key());
+    let summary = match list(hidden) {
+        keys if keys.is_empty() => "All other figures".to_owned(),
+        keys => format!("All other figures (changed: {keys})"),
+    };
     let body = html! {
         <>
             <p class="aside">{ "Change a figure, and the kernel runs on a card that does not exist. Pin a baseline first to see the difference." }</p>
-            { table(page, &stock, FOREMOST) }
-            <ui::Disclosure summary="All other figures">{ table(page, &stock, others) }</ui::Disclosure>
+            { table(page, &stock, sought.iter().chain(usual)) }
+            <ui::Disclosure {summary}>{ table(page, &stock, others) }</ui::Disclosure>
         </>
     };
     html!(<fieldset disabled={page.locks(Lock::Gpu)}>{ ui::card(&format!("Figures of the {}", stock.name), restore, body) }</fieldset>)
@@ -54,7 +64,7 @@ fn table<'a>(page: &Page, stock: &Card, figures: impl IntoIterator<Item = &'a Fi
         };
         let was = is_changed.then(|| format!("Was {}. ", stock.text(figure)));
         html! {
-            <tr class={is_changed.then_some("changed")}>
+            <tr key={key} class={classes!(is_changed.then_some("changed"), (page.focus.figure == Some(figure)).then_some("chosen"))}>
                 <th scope="row">
                     { figure.help() }
                     <span class="aside"><code>{ key }</code>{ " " }{ was }{ stock.source(figure).citation() }</span>

@@ -1,9 +1,11 @@
 //! The machine code, linked both ways to the lines of the source.
 
-use warpscope_charts::Theme;
+use warpscope_charts::{Colour, Theme};
+use warpscope_isa::Opcode;
 use warpscope_model::InstructionFigures;
+use warpscope_report::why::control_help;
 use warpscope_report::words::{count, percent};
-use warpscope_state::{Action, Run, Shared};
+use warpscope_state::{Action, Look, Run, Shared, Tab};
 use yew::prelude::*;
 
 use crate::page::Page;
@@ -14,13 +16,17 @@ const PAGE_ROWS: usize = 300;
 
 pub fn view(page: &Page) -> Html {
     let Some(run) = page.run.clone() else { return html!(<p class="aside">{ "No kernel has run yet." }</p>) };
-    html!(<Listing {run} line={page.view.line} theme={page.theme()} send={page.send.clone()} />)
+    let next = page.warp().filter(|_| page.view.tab == Tab::Timeline).map(|warp| warp.instruction);
+    html!(<Listing {run} line={page.view.line} chosen={page.focus.instruction} {next} theme={page.theme()} send={page.send.clone()} />)
 }
 
 #[derive(PartialEq, Properties)]
 struct ListingProps {
     run: Shared<Run>,
     line: Option<u32>,
+    chosen: Option<u32>,
+    /// What the timeline's chosen warp issues next.
+    next: Option<u32>,
     theme: Theme,
     send: Callback<Action>,
 }
@@ -31,54 +37,65 @@ fn Listing(props: &ListingProps) -> Html {
     let (frame, wanted_page) = (use_node_ref(), use_state_eq(|| 0));
     let page = (*wanted_page).min(all.len().saturating_sub(1) / PAGE_ROWS);
     let shown = page * PAGE_ROWS..all.len().min((page + 1) * PAGE_ROWS);
-    let is_chosen =
+    let is_on_line =
         |figures: &InstructionFigures| figures.listed.span.is_some_and(|span| Some(span.line) == props.line);
-    let elsewhere = all.iter().position(is_chosen).filter(|_| !all[shown.clone()].iter().any(is_chosen));
+    let on_line =
+        all[shown.clone()].iter().position(is_on_line).map(|at| at + shown.start).or(all.iter().position(is_on_line));
     let turn = ui::setter(&wanted_page);
-    {
-        let turn = turn.clone();
-        use_effect_with(props.line, move |_| elsewhere.into_iter().for_each(|index| turn.emit(index / PAGE_ROWS)));
-    }
-    use_effect_with((frame.clone(), props.line, page), |(frame, ..)| {
-        frame.cast().iter().for_each(|frame| glue::scroll_within(frame, ".chosen"));
-    });
+    use_following(&frame, props.next.map(|index| index as usize), page, &turn, ".next");
+    use_following(
+        &frame,
+        props.chosen.map(|index| index as usize).or(on_line),
+        page,
+        &turn,
+        if props.chosen.is_some() { ".picked" } else { ".chosen" },
+    );
 
     let longest = all.iter().map(|figures| figures.cost.share).fold(f64::MIN_POSITIVE, f64::max);
-    let row = |figures: &InstructionFigures| {
+    let row = |(index, figures): (u32, &InstructionFigures)| {
         let InstructionFigures { listed, cost } = figures;
-        let caused = match cost.caused {
-            0.0 => String::new(),
-            share => format!("\nWaiting for its result takes {} of all warp cycles.", percent(share)),
-        };
-        let help = format!(
-            "At `{:#06x}`, executed {} times.\n{}{caused}",
-            listed.address,
-            count(cost.executed),
-            listed.control
-        );
+        let (line, look) =
+            (listed.span.map(|span| span.line), if cost.transactions > 0.0 { Look::Access } else { Look::Instruction });
+        let share = |share: f64| (share >= 0.005).then(|| format!("{:.0}%", 100.0 * share));
+        let marks = [
+            (is_on_line(figures), "chosen"),
+            (props.chosen == Some(index), "picked"),
+            (props.next == Some(index), "next"),
+            (cost.executed == 0.0, "unused"),
+        ];
         html! {
-            <tr class={classes!(is_chosen(figures).then_some("chosen"), (cost.executed == 0.0).then_some("unused"))}>
+            <tr class={marks.into_iter().filter_map(|(is_set, class)| is_set.then_some(class)).collect::<Classes>()} data-line={line.map(|line| line.to_string())}>
                 <td>
-                    if let Some(line) = listed.span.map(|span| span.line) {
+                    if let Some(line) = line {
                         <button class="link" aria-label={format!("Line {line}")} onclick={props.send.reform(move |_| Action::RevealLine(line))}>
                             { line }
                         </button>
                     }
                 </td>
-                <td class="sass">{ ui::term(&listed.text, &help) }</td>
+                <td class="sass">
+                    <button class="term" data-help={help(all, index as usize)} onclick={props.send.reform(move |_| Action::Look(look(index)))}>
+                        { &listed.text }
+                    </button>
+                </td>
+                <td class="number">{ count(cost.executed) }</td>
                 <td class="cost">{ ui::state_bar(cost, longest, props.theme) }</td>
-                <td class="number">{ (cost.share >= 0.005).then(|| format!("{:.0}%", 100.0 * cost.share)) }</td>
+                <td class="number">{ share(cost.share) }</td>
+                <td class="number">{ share(cost.caused) }</td>
             </tr>
         }
     };
-    let states = ui::term(
-        "States",
-        "What warps were doing while this was their next instruction. A wait is charged to the instruction that waits, not to the one that it waits for.",
-    );
-    let head = ["Line".into(), "Instruction".into(), states, ui::term("Share", "Of all the cycles of all warps.")];
+    let head = [
+        "Line".into(),
+        "Instruction".into(),
+        ui::term("Runs", "How often a warp executes it, over the whole launch."),
+        html!(<span class="unseen">{ "States" }</span>),
+        ui::term("Spent", ui::SPENT),
+        ui::term("Caused", ui::CAUSED),
+    ];
     html! {
         <div ref={frame} class="listing">
-            <table>{ ui::table_head(head, 3) }<tbody>{ for all[shown.clone()].iter().map(row) }</tbody></table>
+            <style>{ bands(&props.run, props.theme) }</style>
+            <table>{ ui::table_head(head, 2) }<tbody>{ for (shown.start as u32..).zip(&all[shown.clone()]).map(row) }</tbody></table>
             if all.len() > PAGE_ROWS {
                 <div class="pager">
                     <button disabled={page == 0} onclick={turn.reform(move |_| page.saturating_sub(1))}>{ "Earlier" }</button>
@@ -88,4 +105,37 @@ fn Listing(props: &ListingProps) -> Html {
             }
         </div>
     }
+}
+
+/// Turns to the page of an instruction and scrolls to it, whenever it changes.
+#[hook]
+fn use_following(frame: &NodeRef, index: Option<usize>, page: usize, turn: &Callback<usize>, selector: &'static str) {
+    let turn = turn.clone();
+    use_effect_with(index, move |_| {
+        index.into_iter().for_each(|index| turn.emit(index / PAGE_ROWS));
+    });
+    use_effect_with((frame.clone(), index, page), move |(frame, ..)| {
+        frame.cast().iter().for_each(|frame| glue::scroll_within(frame, selector));
+    });
+}
+
+/// Gives each line that has instructions a colour, here and in the editor.
+fn bands(run: &Run, theme: Theme) -> String {
+    let lines = run.report.lines.iter().filter(|_| !run.report.setup.from_listing).enumerate();
+    let rule = |(index, line): (usize, u32)| {
+        format!(".source [data-line=\"{line}\"]{{--band:{};--wash:7%}}", theme.css(Colour::Curve(index)))
+    };
+    lines.map(|(index, figures)| (index, figures.line)).map(rule).collect()
+}
+
+fn help(all: &[InstructionFigures], index: usize) -> String {
+    let InstructionFigures { listed, cost } = &all[index];
+    let opcode = listed.opcode.parse().map(Opcode::help).unwrap_or_default();
+    let mut lines = vec![format!("`{}`: {opcode}.", listed.opcode)];
+    lines.extend(control_help(all, index));
+    lines.extend(
+        (cost.caused > 0.0).then(|| format!("Waiting for it takes {} of all warp cycles.", percent(cost.caused))),
+    );
+    lines.extend((cost.transactions > 0.0).then(|| "Click to see which lanes touch what.".to_owned()));
+    lines.join("\n")
 }

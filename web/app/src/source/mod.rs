@@ -5,6 +5,7 @@ mod editor;
 mod example;
 mod instructions;
 mod options;
+mod output;
 
 pub use editor::show_problems;
 pub use example::tries;
@@ -31,23 +32,15 @@ pub fn pane(page: &Page) -> Html {
 
 fn below(page: &Page) -> Html {
     let printed = page.run.as_ref().map_or("", |run| &run.report.printed);
-    let offered = |tab: &SourceTab| *tab != SourceTab::Output || !printed.is_empty();
-    let chosen = Some(page.view.source_tab).filter(offered).unwrap_or(SourceTab::Arguments);
+    let chosen = page.view.source_tab;
     let panel = match chosen {
         SourceTab::Arguments => arguments::view(page),
         SourceTab::Options => options::view(page),
         SourceTab::Instructions => instructions::view(page),
-        SourceTab::Output => html! {
-            <>
-                if page.run.as_ref().is_some_and(|run| !run.report.coverage.is_whole()) {
-                    <p class="aside">{ "From the sampled blocks only. The exact run prints all." }</p>
-                }
-                { ui::scroller("Printed text", html!(<pre class="printed">{ printed }</pre>)) }
-            </>
-        },
+        SourceTab::Output => output::view(page),
     };
-    let lines = |tab| (tab == SourceTab::Output).then(|| printed.lines().count());
-    let tabs = SourceTab::ALL.iter().copied().filter(offered).map(|tab| (tab, tab.label(), lines(tab)));
+    let lines = |tab| (tab == SourceTab::Output && !printed.is_empty()).then(|| printed.lines().count());
+    let tabs = SourceTab::ALL.iter().copied().map(|tab| (tab, tab.label(), lines(tab)));
     ui::tabs("Inputs and code", tabs, chosen, page.send.reform(Action::ShowSourceTab), panel)
 }
 

@@ -1,4 +1,4 @@
-use warpscope_charts::{Bar, Bars, Colour, Theme};
+use warpscope_charts::{Bar, Bars, Colour, Theme, caption};
 use warpscope_model::Cost;
 use warpscope_report::state_label;
 use warpscope_report::words::percent;
@@ -7,6 +7,10 @@ use yew::prelude::*;
 use super::term;
 use crate::glue;
 use crate::page::Page;
+
+pub const SPENT: &str = "The share of all warp cycles in which this was what a warp had to issue next. A wait is charged to \
+                         what waits, not to what it waits for.";
+pub const CAUSED: &str = "The share of all warp cycles spent waiting for a result from here, such as a load's.";
 
 #[derive(PartialEq, Properties)]
 pub struct DrawingProps {
@@ -19,23 +23,32 @@ pub struct DrawingProps {
 
 #[component]
 pub fn Drawing(DrawingProps { summary, height, draw }: &DrawingProps) -> Html {
-    let (frame, width) = (use_node_ref(), use_state_eq(|| 0));
+    let frame = use_node_ref();
+    let width = use_width(&frame);
+    html! {
+        <div ref={frame} class="drawing" role="img" aria-label={summary} style={format!("--height:{height}")}>
+            if width > 0 { { Html::from_html_unchecked(draw.emit((width, *height)).into()) } }
+        </div>
+    }
+}
+
+/// In sixteenths of a `rem`, and 0 until it is known.
+#[hook]
+pub(super) fn use_width(frame: &NodeRef) -> u32 {
+    let width = use_state_eq(|| 0);
     let on_width = super::setter(&width);
     use_effect_with(frame.clone(), move |frame| {
         let watch = frame.cast().map(|frame| glue::watch_width(&frame, glue::function(on_width)));
         move || watch.iter().for_each(glue::Watch::disconnect)
     });
-    html! {
-        <div ref={frame} class="drawing" role="img" aria-label={summary} style={format!("--height:{height}")}>
-            if *width > 0 { { Html::from_html_unchecked(draw.emit((*width, *height)).into()) } }
-        </div>
-    }
+    *width
 }
 
 /// `slide` gives the SVG with a caption and in a theme.
 pub fn save_buttons(page: &Page, name: &'static str, slide: impl Fn(&str, Theme) -> String + 'static) -> Html {
     let (run, theme) = (page.run.clone(), page.theme());
-    let slide = Callback::from(move |()| slide(&run.as_ref().map(|run| run.caption()).unwrap_or_default(), theme));
+    let slide =
+        Callback::from(move |()| slide(&run.as_ref().map(|run| caption(&run.report.setup)).unwrap_or_default(), theme));
     let button = |format: &'static str, save: fn(&str, &str)| {
         let (slide, file) = (slide.clone(), format!("{name}.{}", format.to_lowercase()));
         let label = format!("Save {} as {format}", name.replace('-', " "));
@@ -44,12 +57,25 @@ pub fn save_buttons(page: &Page, name: &'static str, slide: impl Fn(&str, Theme)
     html!(<span class="save">{ button("SVG", glue::save) }{ button("PNG", glue::save_png) }</span>)
 }
 
+/// A bar that fills a share of its track.
+pub fn meter(share: f64, colour: String) -> Html {
+    let style = format!("width:{:.1}%;background:{colour}", 100.0 * share.min(1.0));
+    html!(<span class="track slots"><span class="bar" {style} /></span>)
+}
+
 pub fn swatch(colour: String) -> Html {
     html!(<span class="swatch" style={format!("background:{colour}")} />)
 }
 
-pub fn legend(page: &Page, entries: impl IntoIterator<Item = (impl Into<Html>, Colour)>) -> Html {
-    let entry = |(name, colour)| html!(<li>{ swatch(page.css(colour)) }{ Into::<Html>::into(name) }</li>);
+pub fn legend(page: &Page, entries: Vec<(String, Colour)>) -> Html {
+    let entry = |(name, colour): (String, Colour)| {
+        let points: Vec<_> = colour.shape().iter().map(|(x, y)| format!("{x},{y}")).collect();
+        let polygon = format!(r#"<polygon points="{}" fill="{}"/>"#, points.join(" "), page.css(colour));
+        let mark = Html::from_html_unchecked(
+            format!(r#"<svg viewBox="-6 -6 12 12" aria-hidden="true">{polygon}</svg>"#).into(),
+        );
+        html!(<li>{ mark }{ name }</li>)
+    };
     html!(<ul class="legend">{ for entries.into_iter().map(entry) }</ul>)
 }
 

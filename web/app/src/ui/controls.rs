@@ -6,7 +6,7 @@ use yew::prelude::*;
 pub struct Choice {
     value: AttrValue,
     label: AttrValue,
-    group: Option<&'static str>,
+    group: Option<AttrValue>,
 }
 
 impl Choice {
@@ -14,8 +14,8 @@ impl Choice {
         Self { value: value.into().into(), label: label.into().into(), group: None }
     }
 
-    pub fn within(self, group: &'static str) -> Self {
-        Self { group: Some(group), ..self }
+    pub fn within(self, group: impl Into<AttrValue>) -> Self {
+        Self { group: Some(group.into()), ..self }
     }
 }
 
@@ -44,7 +44,7 @@ pub fn Picker(PickerProps { label, value, choices, onpick, disabled }: &PickerPr
     });
     let groups = choices.chunk_by(|a, b| a.group == b.group).map(|group| {
         let options = group.iter().map(|choice| html!(<option value={&choice.value}>{ &choice.label }</option>));
-        match group[0].group {
+        match &group[0].group {
             Some(name) => html!(<optgroup label={name}>{ for options }</optgroup>),
             None => options.collect(),
         }

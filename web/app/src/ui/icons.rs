@@ -7,6 +7,10 @@ pub const HELP: &str =
 pub const MOON: &str = "M13.5 9.5A6 6 0 0 1 6.5 2.5a6 6 0 1 0 7 7z";
 pub const SUN: &str =
     "M8 5a3 3 0 1 0 0 6 3 3 0 0 0 0-6M8 1v1M8 14v1M1 8h1M14 8h1M3 3l.8.8M12.2 12.2l.8.8M13 3l-.8.8M3.8 12.2l-.8.8";
+pub const PLAY: &str = "M4.5 3v10l8-5z";
+pub const PAUSE: &str = "M5.5 3v10M10.5 3v10";
+pub const PREVIOUS: &str = "M4 3.5v9M12 3.5L7 8l5 4.5";
+pub const NEXT: &str = "M12 3.5v9M4 3.5L9 8l-5 4.5";
 pub const RESET: &str = "M3 3v3.5h3.5M3.3 6.3A5 5 0 1 1 3.4 10";
 
 pub fn icon_button(label: &str, path: &'static str, onclick: Callback<MouseEvent>) -> Html {

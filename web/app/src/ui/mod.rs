@@ -1,18 +1,22 @@
 //! Small parts that several views use.
 
+mod canvas;
 mod chart;
 mod controls;
 mod dialog;
 mod field;
 mod icons;
 mod metrics;
+mod table;
 
-pub use chart::{Drawing, bar_list, legend, save_buttons, state_bar, swatch};
+pub use canvas::Painting;
+pub use chart::{CAUSED, Drawing, SPENT, bar_list, legend, meter, save_buttons, state_bar, swatch};
 pub use controls::{Choice, Disclosure, Picker, button, checkbox, primary, segments, tabs, text_field};
 pub use dialog::Dialog;
 pub use field::FieldInput;
-pub use icons::{CLOSE, HELP, MOON, RESET, SUN, icon_button, logo, tick};
+pub use icons::{CLOSE, HELP, MOON, NEXT, PAUSE, PLAY, PREVIOUS, RESET, SUN, icon_button, logo, tick};
 pub use metrics::{metric_table, metric_term};
+pub use table::{Table, save_table, table_card, table_disclosure};
 use warpscope_state::{Action, Pane};
 use yew::prelude::*;
 
@@ -37,13 +41,18 @@ pub fn term(label: &str, help: &str) -> Html {
     html!(<button class="term" data-help={help.to_owned()}>{ label }</button>)
 }
 
+/// A button that looks like a link.
+pub fn link(text: &str, onclick: Callback<MouseEvent>) -> Html {
+    html!(<button class="link" {onclick}>{ text }</button>)
+}
+
 /// Leads to a line of the editor.
 pub fn line_link(page: &Page, line: u32) -> Html {
     let text = format!("Line {line}");
     if !page.shows(Pane::Editor) {
         return html!(<span>{ text }</span>);
     }
-    html!(<button class="link" onclick={page.on(Action::RevealLine(line))}>{ text }</button>)
+    html!(<button class="link" data-line={line.to_string()} onclick={page.on(Action::RevealLine(line))}>{ text }</button>)
 }
 
 /// A titled part of a view, with what belongs beside its title.
