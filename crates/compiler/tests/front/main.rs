@@ -1,0 +1,4 @@
+//! The language, as a user meets it: text in, and values or messages out.
+
+mod files;
+mod support;
