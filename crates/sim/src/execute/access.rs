@@ -36,6 +36,18 @@ impl LaneRun {
         if self.broadcast { each } else { each * u32::from(self.lanes) }
     }
 
+    /// The part of it that is in these lanes.
+    #[inline(always)]
+    pub fn within(&self, lanes: std::ops::Range<usize>, each: u32) -> Option<Self> {
+        let (first, end) = (self.range().start.max(lanes.start), self.range().end.min(lanes.end));
+        (first < end).then(|| Self {
+            address: self.address_of(first, each),
+            first: first as u8,
+            lanes: (end - first) as u8,
+            ..*self
+        })
+    }
+
     pub fn address_of(&self, lane: usize, each: u32) -> u64 {
         let position = if self.broadcast { 0 } else { lane as u64 - u64::from(self.first) };
         self.address + position * u64::from(each)

@@ -34,38 +34,56 @@ pub fn shared_passes(access: &Access) -> (u32, u32) {
     (passes.max(least), ideal.max(least))
 }
 
-/// The first word of each run, and how many it spans.
-#[inline(always)]
-fn words(access: &Access) -> impl Iterator<Item = (u64, u32)> + Clone {
-    access.runs.iter().map(|run| (run.address / 4, (run.address as u32 % 4 + run.bytes(access.bytes)).div_ceil(4)))
-}
-
-/// The most different words that one bank has to deliver, and the fewest passes that could deliver as many words.
+/// The passes that the banks need, and the fewest that could deliver as many words. Wide accesses go half or a quarter
+/// of a warp at a time; twice that many lanes if they come in pairs that read the same.
 #[inline(always)]
 pub fn bank_passes(access: &Access) -> (u32, u32) {
     if let [run] = access.runs.as_slice() {
         let passes = (run.address as u32 % 4 + run.bytes(access.bytes)).div_ceil(4 * BANKS as u32);
         return (passes, passes);
     }
+    let lanes =
+        if access.bytes > 4 { (4 * LANES / access.bytes as usize) << u8::from(is_in_pairs(access)) } else { LANES };
+    let of_group = |first: usize| {
+        let runs = access.runs.iter().filter_map(move |run| run.within(first..first + lanes, access.bytes));
+        word_passes(runs.map(|run| (run.address / 4, (run.address as u32 % 4 + run.bytes(access.bytes)).div_ceil(4))))
+    };
+    (0..LANES).step_by(lanes).map(of_group).fold((0, 0), |sum, group| (sum.0 + group.0, sum.1 + group.1))
+}
+
+/// Whether each lane has the address of its neighbour, or each that of the lane two further on.
+fn is_in_pairs(access: &Access) -> bool {
+    if access.runs.iter().all(|run| run.broadcast && (run.first | run.lanes) & 1 == 0) {
+        return true;
+    }
+    let mut addresses = [None; LANES];
+    access.addresses().for_each(|(lane, address)| addresses[lane] = Some(address));
+    let agrees = |lane: usize, apart: usize| {
+        addresses[lane].zip(addresses[lane ^ apart]).is_none_or(|(one, other)| one == other)
+    };
+    [1, 2].into_iter().any(|apart| (0..LANES).all(|lane| agrees(lane, apart)))
+}
+
+/// The most different words that one bank has to deliver. `words` are the first of each run, and how many it spans.
+#[inline(always)]
+fn word_passes(words: impl Iterator<Item = (u64, u32)> + Clone) -> (u32, u32) {
     let (mut taken, mut clash, mut total) = (0u32, false, 0);
     let mut previous = None;
-    for (word, count) in words(access) {
+    for (word, count) in words.clone() {
         if previous.replace((word, count)) != Some((word, count)) {
             let banks = (!u32::MAX.unbounded_shl(count)).rotate_left(word as u32);
             clash |= taken & banks != 0;
             (taken, total) = (taken | banks, total + count);
         }
     }
-    if clash { count_conflicts(access) } else { (total.div_ceil(BANKS as u32), total.div_ceil(BANKS as u32)) }
+    if clash { count_conflicts(words) } else { (total.div_ceil(BANKS as u32), total.div_ceil(BANKS as u32)) }
 }
 
-fn count_conflicts(access: &Access) -> (u32, u32) {
+fn count_conflicts(words: impl Iterator<Item = (u64, u32)>) -> (u32, u32) {
     // An open-addressed set of the words seen, by their low bits; no access has more than 160 words.
     let (mut seen, mut filled) = ([0u32; 256], [0u8; BANKS]);
     let mut different = 0u32;
-    for word in
-        words(access).flat_map(|(first, count)| (0..count).map(move |offset| (first as u32).wrapping_add(offset)))
-    {
+    for word in words.flat_map(|(first, count)| (0..count).map(move |offset| (first as u32).wrapping_add(offset))) {
         let key = word << 1 | 1;
         let mut place = (word.wrapping_mul(0x9e37_79b9) >> 24) as u8;
         while seen[usize::from(place)] != 0 && seen[usize::from(place)] != key {
@@ -122,6 +140,18 @@ impl Coalescer {
                 self.add_bytes(line * LINE_BYTES + 4 * lane as u64, 4 * step as u64);
             }
         }
+    }
+
+    /// The tags of L1 are in four banks, chosen by the parities of these bits of a line. Each looks up one in a cycle.
+    #[inline(always)]
+    pub fn tag_passes(&self) -> u32 {
+        const PARITY_BITS: [u32; 2] = [0b10101_10101_10101_10101, 0b11010_11010_11010_11010];
+        let mut lines = [0; 4];
+        for piece in &self.pieces {
+            let [low, high] = PARITY_BITS.map(|bits| (piece.line as u32 & bits).count_ones() as usize % 2);
+            lines[2 * high + low] += 1;
+        }
+        lines.into_iter().max().unwrap_or(0)
     }
 
     /// The sectors of the access that it has collected, and the fewest that could hold its bytes.

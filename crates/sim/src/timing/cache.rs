@@ -17,10 +17,11 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// The packets that carry a store of it to L2: one for each sector, and one for a mask if it has gaps.
+    /// The packets that carry a store of it to L2: one for each sector, and one more if it has gaps or is a single sector.
     #[inline(always)]
     pub fn store_packets(self) -> u64 {
-        super::banks::sector_count(self.sectors) + u64::from(self.whole != self.sectors)
+        super::banks::sector_count(self.sectors)
+            + u64::from(self.whole != self.sectors || self.sectors.is_power_of_two())
     }
 }
 

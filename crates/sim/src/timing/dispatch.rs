@@ -5,7 +5,7 @@ use std::sync::Arc;
 use warpscope_gpu::Card;
 
 use super::Cycle;
-use super::server::Server;
+use super::server::{Moment, Server};
 
 #[derive(Clone, Debug)]
 pub struct Dispatcher {
@@ -35,9 +35,9 @@ impl Dispatcher {
         Some(self.sample.as_ref().map_or(position, |sample| sample[position as usize]))
     }
 
-    /// The block for room that came free `now` on `weight` SMs, and when it is handed out.
-    pub fn refill(&mut self, turn: Cycle, now: Cycle, weight: f64) -> Option<(Cycle, u64)> {
+    /// The block for room that came free at this moment on `weight` SMs, and when it is handed out.
+    pub fn refill(&mut self, moment: Moment, weight: f64) -> Option<(Cycle, u64)> {
         let block = self.next()?;
-        Some((self.server.serve(turn, now, self.interval * weight), block))
+        Some((self.server.serve(moment, self.interval * weight), block))
     }
 }

@@ -144,7 +144,7 @@ impl Sm {
         if timed.route != Route::Pipe {
             return Ok(self.enqueue(index, at, step.effect, now, context));
         }
-        let operands_read = scheduler.read_operands(now, timed.bank_reads[usize::from(reuses)]);
+        let operands_read = scheduler.read_operands(now, timed.bank_reads[usize::from(reuses)], timed.ticks);
         if timed.gate != Gate::Open {
             let pipe = &mut scheduler.pipes[timed.gate as usize];
             pipe.take(now, timed.ticks.into());
@@ -169,7 +169,9 @@ impl Sm {
         let timed = &context.model.instructions[at];
         let passage = self.route(index, timed, effect, now, context);
         let slot = &mut self.slots[index];
-        self.schedulers[slot.scheduler].enqueue(timed.gate, now, passage.dequeued);
+        if timed.gate.is_queue() {
+            self.schedulers[slot.scheduler].enqueue(timed.gate, now, passage.dequeued);
+        }
         let replays = if context.model.costs.replays { passage.replays.into() } else { 0 };
         context.tally.schedulers[slot.scheduler].extra_issues += replays;
         let tally = &mut context.tally.instructions[at];
@@ -199,6 +201,11 @@ impl Sm {
                 Passage { done: loaded.max(self.adu.free_at() + latency), level: Some(Level::Constant), ..from(start) }
             }
             Route::Constant => from(self.adu.take(now, ticks)),
+            Route::Special => {
+                // Its result comes back by the same way as those of the loads before it.
+                let start = if timed.gate == Gate::Open { now } else { self.adu.take(now, ticks) };
+                Passage { done: start.max(self.lsu.unit.free_at()) + latency, ..from(start) }
+            }
             Route::Barrier => {
                 // It follows the warp's accesses through the load/store unit, which is how it orders them.
                 let passed = self.lsu.enter(TICKS, 0, 0, now);
@@ -213,6 +220,7 @@ impl Sm {
                     side: self.index & 1,
                     weight: self.plan.weight,
                     block,
+                    moment: context.turn.moment(now),
                     deepest: Level::L1,
                     traffic: &mut context.tally.traffic,
                 };

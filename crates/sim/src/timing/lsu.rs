@@ -11,8 +11,6 @@ use super::server::{Queue, TICKS, Unit, ticks};
 use super::{Cycle, Slots};
 use crate::execute::{Access, Direction, Space};
 
-/// L1 looks up this many lines in a cycle.
-const TAGS_PER_CYCLE: u32 = 4;
 /// Local memory lies beyond every buffer.
 const LOCAL_LINES: u64 = 1 << 50;
 
@@ -138,7 +136,7 @@ impl Lsu {
             self.coalescer.pieces.len() as u32
         } else {
             self.coalescer.global(access);
-            bank_passes(access).0.max((self.coalescer.pieces.len() as u32).div_ceil(TAGS_PER_CYCLE))
+            bank_passes(access).0.max(self.coalescer.tag_passes())
         };
         let ((sectors, ideal), lines) = (self.coalescer.sectors(access), self.coalescer.pieces.len());
         let counts = match access.direction {

@@ -6,6 +6,7 @@ use warpscope_model::{Counters, Diagnostic, Series, SmBlocks, Window};
 
 use super::dispatch::Dispatcher;
 use super::memory::MemorySystem;
+use super::server::Turn;
 use super::sm::{Context, Sm};
 use super::tracer::Tracer;
 use super::waits::Pending;
@@ -63,7 +64,7 @@ impl Machine {
             MemorySystem::new(&model.card, pinned, sm_share, dispatcher.count as f64 / blocks as f64, schedule.others);
         let mut sms: Vec<_> = (0..).zip(schedule.sms).map(|(index, plan)| Sm::new(&model, index, plan)).collect();
         for _ in 0..model.occupancy.blocks_per_sm {
-            for sm in sms.iter_mut().filter(|sm| sm.has_room(&model)) {
+            for sm in sms.iter_mut().filter(|sm| sm.has_room()) {
                 dispatcher.next().into_iter().for_each(|block| sm.expect_block(0, block, &model));
             }
         }
@@ -101,12 +102,16 @@ impl Machine {
         let (mut next, count, last_tally) = (Cycle::MAX, self.sms.len(), self.tallies.len() - 1);
         // The SM that goes first finds the shared resources emptiest, so that privilege goes round.
         let first = (super::scramble(start) >> 32) as usize % count;
+        let end = start + self.turn_cycles;
+        let (mut position, running) = (0, self.sms.iter().filter(|sm| sm.idle_until < end).count());
         for index in (first..count).chain(0..first) {
-            let sm = &mut self.sms[index];
-            while sm.idle_until < start + self.turn_cycles {
+            let (sm, turn) = (&mut self.sms[index], Turn::new(start, self.turn_cycles, position, running));
+            position += usize::from(sm.idle_until < end);
+            while sm.idle_until < end {
                 let mut context = Context {
                     model: &self.model,
                     kernel: &kernel,
+                    turn,
                     executor: &mut self.executor,
                     memory: &mut self.memory,
                     dispatcher: &mut self.dispatcher,

@@ -5,7 +5,7 @@ use warpscope_model::Level;
 
 use super::banks::{Updates, sector_count};
 use super::cache::{Cache, LINE_BYTES, Piece, SECTOR_BYTES};
-use super::server::Server;
+use super::server::{Moment, Server};
 use super::tally::Traffic;
 use super::{Cycle, fraction, scramble};
 use crate::execute::{Direction, locate};
@@ -40,6 +40,7 @@ pub struct Client<'a> {
     /// How many SMs it stands for.
     pub weight: f64,
     pub block: u64,
+    pub moment: Moment,
     pub traffic: &'a mut Traffic,
     /// The farthest that its access has had to go.
     pub deepest: Level,
@@ -68,7 +69,7 @@ pub struct MemorySystem {
     pub others: Option<Others>,
     pinned: Vec<bool>,
     /// The start of the SMs' present turn.
-    pub turn: Cycle,
+    turn: Cycle,
     crossbar: Server,
     slices: Vec<Server>,
     dram: Server,
@@ -167,7 +168,7 @@ impl MemorySystem {
         let (missing, hit) = (piece.sectors & !line.valid, start + self.figures.l2_latency);
         client.traffic.l2_hit_sectors += sector_count(piece.sectors);
         // Another SM's request may be booked far ahead; this one would then have gone first.
-        let unaided = self.dram.idle_at().max(start) + self.figures.dram_latency;
+        let unaided = self.dram.free_at(client.moment).max(start) + self.figures.dram_latency;
         let mut ready = hit.max(line.ready_at(piece.sectors).min(unaided)) + detour;
         if ready > hit + detour {
             client.reach(Level::UnderWay);
@@ -244,7 +245,7 @@ impl MemorySystem {
             in_turn.max(f64::from(updates.passes) * self.figures.atomic) * if contended { client.weight } else { 1.0 };
         // Each KB is dealt to two slices, 256 bytes at a time.
         let slice = ((piece.line >> 3 << 1 | piece.line >> 1 & 1) % self.slices.len() as u64) as usize;
-        let taken = self.slices[slice].serve(self.turn, now, cycles);
+        let taken = self.slices[slice].serve(client.moment, cycles).max(now);
         Receipt { taken, answered: ready.max(taken + self.figures.l2_latency) }
     }
 
@@ -252,7 +253,8 @@ impl MemorySystem {
         client.reach(Level::Host);
         client.traffic.pcie_sectors += sector_count(piece.sectors);
         let link = if direction == Direction::Load { &mut self.host_reads } else { &mut self.host_writes };
-        link.serve(self.turn, now, sector_count(piece.sectors) as f64 * self.figures.host_sector * client.weight)
+        link.serve(client.moment, sector_count(piece.sectors) as f64 * self.figures.host_sector * client.weight)
+            .max(now)
     }
 
     #[inline(always)]
@@ -265,14 +267,14 @@ impl MemorySystem {
     #[inline(always)]
     fn occupy(&mut self, client: &mut Client, packets: u64, now: Cycle) -> Cycle {
         client.traffic.l2_packets += packets;
-        self.crossbar.serve(self.turn, now, packets as f64 * self.figures.l2_packet * client.weight)
+        self.crossbar.serve(client.moment, packets as f64 * self.figures.l2_packet * client.weight).max(now)
     }
 
     #[inline(always)]
     fn use_dram(&mut self, client: &Client, sectors: u64, now: Cycle) -> Cycle {
         let cycles = sectors as f64 * self.figures.dram_sector * client.weight;
         self.recent_dram_work += cycles;
-        self.dram.serve(self.turn, now, cycles)
+        self.dram.serve(client.moment, cycles).max(now)
     }
 
     /// An access may meet a refresh, or find its bank busy with another row.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use warpscope_gpu::{Capability, Card, Occupancy, WARP_SIZE};
-use warpscope_isa::{Class, Control, File, Instruction, Modifier, Opcode, Operand, Value};
+use warpscope_isa::{Class, Control, File, Instruction, Modifier, Opcode, Operand, Special, Value};
 use warpscope_model::{Gate, Pipe, WarpState};
 
 use super::server::{TICKS, ticks};
@@ -24,6 +24,7 @@ pub enum Route {
     SharedFp64,
     Lsu,
     Constant,
+    Special,
     Barrier,
     Fence,
 }
@@ -137,6 +138,8 @@ impl Timed {
             (Class::Global, _) => (Gate::Lg, Route::Lsu),
             (Class::Fence, _) => (Gate::Mio, Route::Fence),
             (Class::Barrier, _) => (Gate::Mio, Route::Barrier),
+            (Class::Special, _) if reads_thread_index(instruction) => (Gate::Open, Route::Special),
+            (Class::Special, _) => (Gate::Adu, Route::Special),
             (Class::Constant, _) => (Gate::Adu, Route::Constant),
             (Class::Imad | Class::WideImad, _) if card.fp32_rate() > card.imad_rate() => (Gate::FmaHeavy, Route::Pipe),
             (_, Some(Pipe::Lsu)) => (Gate::Mio, Route::Lsu),
@@ -157,6 +160,7 @@ impl Timed {
                 ticks(f64::from(WARP_SIZE * card.schedulers()) / f64::from(rate))
             }
             Route::Pipe | Route::Xu => whole_ticks,
+            Route::Special if gate == Gate::Adu => ticks(f64::from(WARP_SIZE) / f64::from(card.adu_rate())),
             _ => whole_ticks / u64::from(card.schedulers()),
         };
         let constant = instruction.sources().iter().find_map(|operand| match operand.value {
@@ -207,6 +211,15 @@ impl Timed {
                 .any(|operand| matches!(operand.value, Value::Constant { bank: 1.., .. })),
         }
     }
+}
+
+/// Each scheduler knows its threads' indices; any other special register has to be asked for.
+fn reads_thread_index(instruction: &Instruction) -> bool {
+    use Special::*;
+    instruction
+        .sources()
+        .iter()
+        .any(|source| matches!(source.value, Value::Special(ThreadX | ThreadY | ThreadZ | Lane)))
 }
 
 /// From sm_70 on, a count of 0 with a yield is the code for this long a stall.

@@ -3,7 +3,7 @@
 use warpscope_model::{Gate, GateNow};
 
 use super::model::{Costs, Model};
-use super::server::{Queue, Unit};
+use super::server::{Queue, TICKS, Unit};
 use super::{Cycle, Slots};
 use crate::execute::each_bit;
 
@@ -160,8 +160,9 @@ impl Scheduler {
     }
 
     /// Each bank reads one register a cycle. When they fall behind, dispatch must wait until the cycle returned.
+    /// An instruction that takes its pipe for more than one cycle has that much longer to read.
     #[inline(always)]
-    pub fn read_operands(&mut self, now: Cycle, reads: [u8; 4]) -> Cycle {
+    pub fn read_operands(&mut self, now: Cycle, reads: [u8; 4], ticks: u32) -> Cycle {
         if self.banks_behind_until <= now && u32::from_le_bytes(reads) & 0xfefe_fefe == 0 {
             return 0;
         }
@@ -169,7 +170,7 @@ impl Scheduler {
             *free_at = now.max(*free_at) + Cycle::from(reads);
             self.banks_behind_until = self.banks_behind_until.max(*free_at);
         }
-        self.banks_behind_until.saturating_sub(READ_SLACK - 1)
+        self.banks_behind_until.saturating_sub(READ_SLACK - 1 + u64::from(ticks.saturating_sub(1)) / TICKS)
     }
 
     /// How long a warp that jumps `now` waits for its turn to fetch. The unit has meanwhile refilled the buffers of the

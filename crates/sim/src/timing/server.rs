@@ -34,20 +34,54 @@ impl Unit {
     }
 }
 
-/// A resource that all SMs share. They take turns to run, so their requests are not quite in order:
-/// it keeps only the work that it still owes, counted from the start of the turn.
+/// The SMs take turns to run the same cycles. What they share sees those turns one after the other, each squeezed into
+/// its part of the cycles, so that requests come in order and an SM's keep their spacing.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn {
+    start: Cycle,
+    part_start: f64,
+    squeeze: f64,
+}
+
+/// A cycle of an SM, and the time that this is to the shared resources.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment {
+    pub now: Cycle,
+    shared: f64,
+}
+
+impl Turn {
+    /// That of the SM at `position`, of the `count` that run in these cycles.
+    pub fn new(start: Cycle, cycles: Cycle, position: usize, count: usize) -> Self {
+        let squeeze = 1.0 / count as f64;
+        Self { start, part_start: start as f64 + (cycles * position as Cycle) as f64 * squeeze, squeeze }
+    }
+
+    #[inline(always)]
+    pub fn moment(&self, now: Cycle) -> Moment {
+        Moment { now, shared: self.part_start + (now - self.start) as i64 as f64 * self.squeeze }
+    }
+}
+
+/// A resource that all SMs share.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Server {
     owed_until: f64,
 }
 
 impl Server {
-    /// Returns the cycle in which the request is served.
+    /// When a request that is made at this moment would be served.
     #[inline(always)]
-    pub fn serve(&mut self, turn: Cycle, earliest: Cycle, cycles: f64) -> Cycle {
-        let start = self.owed_until.max(turn as i64 as f64);
-        self.owed_until = start + cycles;
-        earliest.max(start as i64 as Cycle)
+    pub fn free_at(&self, moment: Moment) -> Cycle {
+        moment.now + ((self.owed_until - moment.shared) as i64).max(0) as Cycle
+    }
+
+    /// Takes it for some cycles, and returns the cycle in which that starts.
+    #[inline(always)]
+    pub fn serve(&mut self, moment: Moment, cycles: f64) -> Cycle {
+        let start = self.free_at(moment);
+        self.owed_until = if self.owed_until > moment.shared { self.owed_until } else { moment.shared } + cycles;
+        start
     }
 
     pub fn idle_at(&self) -> Cycle {

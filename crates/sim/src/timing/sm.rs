@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use warpscope_gpu::Occupancy;
 use warpscope_model::{Diagnostic, Gate, Series, Stay, Window};
 
 use super::dispatch::Dispatcher;
@@ -11,7 +12,7 @@ use super::memory::MemorySystem;
 use super::model::Model;
 use super::recorder::Recorder;
 use super::scheduler::{Residency, Scheduler};
-use super::server::Unit;
+use super::server::{Turn, Unit};
 use super::stays::Stays;
 use super::tally::Tally;
 use super::tracer::Tracer;
@@ -24,6 +25,7 @@ use crate::execute::{Block, Executor, Kernel, Warp, each_bit};
 pub struct Context<'a> {
     pub model: &'a Model,
     pub kernel: &'a Kernel,
+    pub turn: Turn,
     pub executor: &'a mut Executor,
     pub memory: &'a mut MemorySystem,
     pub dispatcher: &'a mut Dispatcher,
@@ -97,6 +99,8 @@ pub struct Sm {
     pub resident: Residency,
     /// Blocks that it has been given so far.
     pub given: u64,
+    /// Blocks that it has still to ask for.
+    room: u32,
     /// Blocks on their way here, and when they start.
     arrivals: VecDeque<(Cycle, u64)>,
     next_block_start: Cycle,
@@ -138,6 +142,7 @@ impl Sm {
             stays: Stays::default(),
             resident: Residency::default(),
             given: 0,
+            room: model.occupancy.blocks_per_sm,
             arrivals: VecDeque::new(),
             next_block_start: 0,
             served_at: 0,
@@ -188,8 +193,8 @@ impl Sm {
     /// Asks for blocks while there is room, and starts those that have arrived. An SM asks for one at a time, so the
     /// dispatcher serves the SMs in turn.
     fn move_blocks(&mut self, now: Cycle, context: &mut Context) {
-        while self.served_at <= now && self.has_room(context.model) {
-            let Some((served_at, number)) = context.dispatcher.refill(context.memory.turn, now, self.plan.weight)
+        while self.served_at <= now && self.has_room() {
+            let Some((served_at, number)) = context.dispatcher.refill(context.turn.moment(now), self.plan.weight)
             else {
                 self.served_at = Cycle::MAX;
                 break;
@@ -204,13 +209,21 @@ impl Sm {
         while let Some((_, number)) = self.arrivals.pop_front_if(|(start, _)| *start <= now) {
             self.start_block(number, now, context);
         }
-        let next_request = if self.has_room(context.model) { self.served_at } else { Cycle::MAX };
+        let next_request = if self.has_room() { self.served_at } else { Cycle::MAX };
         self.next_move = self.arrivals.front().map_or(next_request, |&(start, _)| start.min(next_request));
     }
 
-    pub fn has_room(&self, model: &Model) -> bool {
-        let blocks = self.seniority.len() + self.arrivals.len();
-        self.given < self.plan.quota && blocks < model.occupancy.blocks_per_sm as usize
+    pub fn has_room(&self) -> bool {
+        self.given < self.plan.quota && self.room > 0
+    }
+
+    /// Only when a block ends does an SM look at how many it can take. Warps that have left other blocks count too.
+    fn measure_room(&mut self, occupancy: &Occupancy) {
+        let (warps, coming) = (occupancy.warps_per_block, self.arrivals.len() as u32);
+        let by_warps = (occupancy.blocks_per_sm * warps - self.occupied.count_ones()) / warps;
+        let blocks =
+            occupancy.limit_blocks.min(occupancy.limit_registers).min(occupancy.limit_shared.unwrap_or(u32::MAX));
+        self.room = by_warps.min(blocks - self.seniority.len() as u32) - coming;
     }
 
     pub fn expect_block(&mut self, earliest: Cycle, number: u64, model: &Model) {
@@ -218,7 +231,7 @@ impl Sm {
         self.next_block_start = start + Cycle::from(model.card.block_interval());
         self.arrivals.push_back((start, number));
         self.idle_until = self.idle_until.min(start);
-        self.given += 1;
+        (self.given, self.room) = (self.given + 1, self.room - 1);
     }
 
     fn start_block(&mut self, number: u64, now: Cycle, context: &mut Context) {
@@ -266,7 +279,6 @@ impl Sm {
         }
     }
 
-    /// A block gives back its warps' slots and registers only all together.
     fn retire(&mut self, slots: Slots, now: Cycle, context: &mut Context) {
         (self.leaving, self.occupied) = (self.leaving & !slots, self.occupied & !slots);
         for index in each_bit(slots) {
@@ -290,7 +302,10 @@ impl Sm {
             *block != 0
         });
         self.resident.change(now, self.seniority.len() as i64 - before as i64);
-        self.move_blocks(now, context);
+        if self.seniority.len() < before {
+            self.measure_room(&context.model.occupancy);
+            self.move_blocks(now, context);
+        }
     }
 
     fn count_resident(&mut self, slot: usize, now: Cycle, change: i64) {
