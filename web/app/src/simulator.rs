@@ -7,7 +7,7 @@ use yew::prelude::*;
 use crate::glue::{Simulator, function, to_js};
 use crate::page::Page;
 
-const TYPING_PAUSE_MS: u32 = 120;
+const TYPING_PAUSE_MS: u32 = 60;
 
 #[hook]
 pub fn use_simulator(page: &Page) {

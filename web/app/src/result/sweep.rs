@@ -138,7 +138,9 @@ fn name(page: &Page, number: usize) -> String {
 }
 
 fn shown(chart: &SweepChart, number: usize) -> String {
-    chart.values[number].map(|value| format!("{:.3}", value / chart.unit().0)).unwrap_or_default()
+    let scale = chart.unit().0;
+    let decimals = if chart.values.iter().flatten().all(|value| value % scale == 0.0) { 0 } else { 3 };
+    chart.values[number].map(|value| format!("{:.*}", decimals, value / scale)).unwrap_or_default()
 }
 
 /// A row for each value along x, and a column for each curve.
