@@ -5,9 +5,7 @@ use std::path::Path;
 use clap::Args;
 use warpscope::examples::Example;
 use warpscope::lessons::Lesson;
-use warpscope::{
-    Assignment, Diagnostic, Failure, Link, Scenario, ScenarioFile, Setup, Severity, examples, unused_settings,
-};
+use warpscope::{Assignment, Diagnostic, Link, Scenario, ScenarioFile, examples};
 
 use crate::error::Error;
 use crate::files::{is_link, read_text};
@@ -161,12 +159,6 @@ impl Input {
         ];
         set_all(scenario, valued)
     }
-}
-
-/// On the command line, naming a parameter that the kernel lacks is a typing mistake and not a leftover.
-pub fn check_names(typed: &Scenario, setup: &Setup) -> Result<(), Failure> {
-    let first = unused_settings(typed, setup).into_iter().next();
-    first.map_or(Ok(()), |unused| Err(Diagnostic { severity: Severity::Error, ..unused }.into()))
 }
 
 impl Opened {

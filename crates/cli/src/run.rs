@@ -1,11 +1,11 @@
 use clap::builder::PossibleValuesParser;
 use clap::{Args, ValueEnum};
-use warpscope::{Failure, Progress, Report, Scenario, Simulation, format};
+use warpscope::{Failure, Progress, Report, Scenario, Simulation, check_names, format};
 use warpscope_charts::{NAMES, named};
 
 use crate::chart::ThemeFlag;
 use crate::error::Error;
-use crate::input::{Input, Opened, check_names};
+use crate::input::{Input, Opened};
 use crate::output::{ProgressLine, print};
 
 /// Warp instructions between two updates of the progress line.

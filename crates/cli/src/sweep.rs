@@ -1,12 +1,12 @@
 use clap::{Args, ValueEnum};
 use serde_json::{Map, Value};
 use warpscope::format::csv_line;
-use warpscope::{Axis, Diagnostic, Failure, Measured, Metric, Point, Scenario, Setup, Simulation, points};
+use warpscope::{Axis, Diagnostic, Failure, Measured, Metric, Point, Scenario, Setup, Simulation, check_names, points};
 use warpscope_charts::{SweepChart, slide};
 
 use crate::chart::ThemeFlag;
 use crate::error::Error;
-use crate::input::{Input, Opened, check_names};
+use crate::input::{Input, Opened};
 use crate::output::{on_all_cores, print};
 
 const MAX_POINTS: usize = 10_000;

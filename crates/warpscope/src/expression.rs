@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use warpscope_compiler::compile_fill;
 use warpscope_model::{Diagnostic, Scalar};
-use warpscope_sim::Contents;
+use warpscope_sim::{Computed, Contents};
 
 /// The least that [`Contents::fill`] may be asked for.
 const FILL_BYTES: usize = 256;
@@ -129,7 +130,7 @@ fn evaluate(text: &str) -> Result<Number, Diagnostic> {
 }
 
 fn compile(text: &str, scalar: Scalar) -> Result<Arc<dyn Contents>, Diagnostic> {
-    Ok(Arc::new(crate::interim::Fill::new(text, scalar)?))
+    Ok(Arc::new(Computed::new(compile_fill(text, scalar)?, scalar)))
 }
 
 /// One scalar's bytes, over and over.

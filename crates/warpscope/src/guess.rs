@@ -1,16 +1,63 @@
 //! Values for what neither the scenario nor the source gives, chosen so that the launch does its work.
 
+use warpscope_compiler::{Host, HostArgument};
+use warpscope_isa::Program;
 use warpscope_model::{Dim3, Scalar};
 
-pub const BLOCK: Dim3 = Dim3::new(256, 1, 1);
-pub const THREADS: Dim3 = Dim3::new(1 << 20, 1, 1);
+/// Far from both none and endless, even for loops within loops.
+const LOOP_BOUND: u64 = 64;
 
-pub fn scalar(scalar: Scalar, threads: u64) -> String {
-    match scalar {
-        _ if scalar.is_float() => "0.5".to_owned(),
-        _ if scalar.bytes() < 4 => "1".to_owned(),
-        _ => threads.min(i32::MAX as u64).to_string(),
+pub fn block(program: &Program, host: &Host) -> Dim3 {
+    // A small shared array mostly has an element for each thread.
+    let elements = program.shared.iter().filter_map(|array| Some(array.bytes? / array.element_bytes.max(1))).max();
+    let limits = [Some(256), elements.filter(|&elements| elements >= 64), program.max_block_threads];
+    let threads = 1 << limits.into_iter().flatten().min().unwrap_or(1).max(1).ilog2();
+    let side = |dimensions: u32| 1 << u32::ilog2(threads).div_ceil(dimensions);
+    match host.axes {
+        [_, _, true] => Dim3::new(side(3), (threads / side(3)).min(side(3)), (threads / side(3) / side(3)).max(1)),
+        [_, true, _] => Dim3::new(side(2), threads / side(2), 1),
+        _ => Dim3::new(threads, 1, 1),
     }
+}
+
+/// Enough to fill any card, unless every thread also loops over them all. `known` is what the arguments call for.
+pub fn threads(host: &Host, block: Dim3, known: [Option<u32>; 3]) -> Dim3 {
+    if !host.reads_block_index {
+        return block;
+    }
+    let all_pairs = host.arguments.iter().any(|argument| argument.guards.is_some() && argument.bounds_loop);
+    let usual = match (host.axes, all_pairs) {
+        ([_, _, true], _) => [128, 128, 64],
+        ([_, true, _], false) => [1024, 1024, 1],
+        ([_, true, _], true) => [512, 512, 1],
+        (_, false) => [1 << 20, 1, 1],
+        (_, true) => [4096, 1, 1],
+    };
+    let [x, y, z] = std::array::from_fn(|axis| known[axis].unwrap_or(usual[axis]));
+    Dim3::new(x, y, z)
+}
+
+/// Twice an element for each thread serves the usual reductions, scans and halos.
+pub fn dynamic_shared_bytes(program: &Program, block: Dim3) -> u32 {
+    let element_bytes =
+        program.shared.iter().filter(|array| array.bytes.is_none()).map(|array| array.element_bytes).max();
+    (2 * u64::from(element_bytes.unwrap_or(0))).saturating_mul(block.count()).min(32 << 10) as u32
+}
+
+/// `threads` is the size of the whole launch along each axis.
+pub fn scalar(scalar: Scalar, host: &HostArgument, threads: [u64; 3]) -> String {
+    if scalar.is_float() {
+        return "0.5".to_owned();
+    }
+    let value = match host.guards {
+        Some(axis) => threads[axis],
+        None if host.bounds_loop => LOOP_BOUND,
+        // With two dimensions, it is most likely the length of a row.
+        None if threads[1] > 1 && scalar.bytes() >= 4 => threads[0],
+        None => 1,
+    };
+    let largest = if scalar == Scalar::Bool { 1 } else { u64::MAX >> (65 - 8 * scalar.bytes()) };
+    value.min(largest).to_string()
 }
 
 /// A 1 is harmless as an index, a divisor and a loop bound. Bytes are mostly pixels or text, and should vary.

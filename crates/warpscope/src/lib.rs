@@ -4,19 +4,23 @@
 //! [`Session`] drives one by messages, as the page's worker does. Nothing here does I/O or reads a clock: the same
 //! [`Scenario`] gives the same [`Report`], bit for bit, on every platform.
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;
+
 mod arguments;
 mod c_types;
 mod expression;
 mod guess;
-mod interim;
 mod jobs;
 mod load;
 mod prepare;
 mod session;
 mod simulation;
+mod targets;
 
 pub use jobs::Worker;
-pub use prepare::unused_settings;
+pub use prepare::check_names;
 pub use session::Session;
 pub use simulation::{Simulation, run};
 pub use warpscope_examples as examples;

@@ -2,22 +2,32 @@
 
 use std::sync::Arc;
 
+use warpscope_compiler::{Compilation, Host, Options, compile};
 use warpscope_gpu::Card;
 use warpscope_isa::{Program, is_listing, read_listing};
 use warpscope_model::{Diagnostic, Failure, Scenario};
 
 pub struct Loaded {
     pub program: Arc<Program>,
+    pub host: Host,
     pub from_listing: bool,
     pub kernels: Vec<String>,
     pub warnings: Vec<Diagnostic>,
 }
 
 pub fn load(scenario: &Scenario, card: &Card) -> Result<Loaded, Failure> {
-    if is_listing(&scenario.source) {
-        listing(scenario, card)
-    } else {
-        Err(Diagnostic::error("this is not a SASS listing").into())
+    if is_listing(&scenario.source) { listing(scenario, card) } else { source(scenario, card) }
+}
+
+fn source(scenario: &Scenario, card: &Card) -> Result<Loaded, Failure> {
+    let Scenario { defines, debug, fast_math, .. } = scenario;
+    let options = Options { card, kernel: scenario.kernel.as_deref(), defines, debug: *debug, fast_math: *fast_math };
+    let Compilation { kernels, program, diagnostics, host } = compile(&scenario.source, &options);
+    match program {
+        Some(program) => {
+            Ok(Loaded { program: Arc::new(program), host, from_listing: false, kernels, warnings: diagnostics })
+        }
+        None => Err(Failure { diagnostics, kernels, setup: None }),
     }
 }
 
@@ -30,8 +40,11 @@ fn listing(scenario: &Scenario, card: &Card) -> Result<Loaded, Failure> {
         Diagnostic::error(format!("the listing has no kernel `{}`", wanted.unwrap_or_default()))
             .with_help(format!("It has {}.", kernels.join(", ")))
     };
+    let host = Host { reads_block_index: true, ..Host::default() };
     match chosen.ok_or_else(missing).and_then(|function| function.program) {
-        Ok(program) => Ok(Loaded { program: Arc::new(program), from_listing: true, kernels, warnings: Vec::new() }),
+        Ok(program) => {
+            Ok(Loaded { program: Arc::new(program), host, from_listing: true, kernels, warnings: Vec::new() })
+        }
         Err(error) => Err(Failure { kernels, ..error.into() }),
     }
 }

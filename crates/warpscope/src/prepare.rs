@@ -1,13 +1,15 @@
 //! Fills a scenario's gaps, to give the simulator its launch and the user an account of it.
 
+use warpscope_compiler::Host;
 use warpscope_gpu::Card;
-use warpscope_model::{Assignment, Diagnostic, Gpu, Grid, InputKind, Origin, Scenario, Setup};
+use warpscope_model::{Assignment, Diagnostic, Dim3, Failure, Gpu, Grid, InputKind, Origin, Scenario, Setup, Severity};
 use warpscope_report::words::list;
 use warpscope_sim::Launch;
 
 use crate::arguments::Arguments;
 use crate::guess;
 use crate::load::Loaded;
+use crate::targets::targets;
 
 /// The given value, or else the source's, or else the guess.
 pub fn choose<T>(given: Option<T>, from_source: Option<T>, guess: T) -> (T, Origin) {
@@ -16,12 +18,17 @@ pub fn choose<T>(given: Option<T>, from_source: Option<T>, guess: T) -> (T, Orig
 }
 
 pub fn prepare(scenario: &Scenario, card: &Card, loaded: &Loaded) -> Result<(Launch, Setup), Diagnostic> {
-    let program = &loaded.program;
-    let (block, block_origin) = choose(scenario.block, None, guess::BLOCK);
-    let (grid, grid_origin) = choose(scenario.grid, None, Grid::Threads(guess::THREADS));
-    let (shared, shared_origin) = choose(scenario.shared, None, 0);
+    let (program, host) = (&loaded.program, &loaded.host);
+    let targets = targets(scenario, loaded)?;
+    let arguments = Arguments::new(scenario, &targets);
+    let (block, block_origin) = choose(scenario.block, host.block, guess::block(program, host));
+    let extents = [0, 1, 2].map(|axis| arguments.extent(axis, axis == 0 && !host.axes[1] && !host.axes[2]).map(side));
+    let (grid, grid_origin) =
+        choose(scenario.grid, host_grid(host, &arguments), Grid::Threads(guess::threads(host, block, extents)));
+    let (shared, shared_origin) =
+        choose(scenario.shared, host_shared(host, block), guess::dynamic_shared_bytes(program, block));
     let blocks = grid.blocks(block);
-    let (arguments, inputs) = Arguments::new(scenario, loaded)?.bind(blocks.count().saturating_mul(block.count()))?;
+    let (arguments, inputs) = arguments.bind(threads(blocks, block))?;
     let dynamic_shared_bytes =
         if loaded.from_listing { shared.saturating_sub(program.static_shared_bytes) } else { shared };
     let launch = Launch {
@@ -60,6 +67,29 @@ pub fn prepare(scenario: &Scenario, card: &Card, loaded: &Loaded) -> Result<(Lau
     Ok((launch, setup))
 }
 
+/// A grid that the host code computes follows the block size and the guards, as it would if the code were changed.
+fn host_grid(host: &Host, arguments: &Arguments) -> Option<Grid> {
+    let Some(block) = host.block.filter(|_| host.grid_is_computed) else { return host.grid.map(Grid::Blocks) };
+    let threads = threads(host.grid?, block);
+    let [x, y, z] = [0, 1, 2].map(|axis| side(arguments.rescale(axis, threads[axis])));
+    Some(Grid::Threads(Dim3::new(x, y, z)))
+}
+
+/// Dynamic shared memory that is so much for each thread stays that when the block grows.
+fn host_shared(host: &Host, block: Dim3) -> Option<u32> {
+    let (bytes, threads) = (u64::from(host.shared?), host.block.map_or(0, Dim3::count));
+    let for_each_thread = bytes.checked_div(threads).filter(|each| each * threads == bytes && *each <= 64);
+    Some(side(for_each_thread.map_or(bytes, |each| each.saturating_mul(block.count()).max(bytes))))
+}
+
+fn threads(grid: Dim3, block: Dim3) -> [u64; 3] {
+    [0, 1, 2].map(|axis| u64::from(grid.to_array()[axis]) * u64::from(block.to_array()[axis]))
+}
+
+fn side(size: u64) -> u32 {
+    size.try_into().unwrap_or(u32::MAX)
+}
+
 /// The scenario's arguments and pinned buffers that the kernel has no use for. Editing a kernel leaves such behind.
 pub fn unused_settings(scenario: &Scenario, setup: &Setup) -> Vec<Diagnostic> {
     let check = |name: &str, only: Option<InputKind>| {
@@ -74,4 +104,10 @@ pub fn unused_settings(scenario: &Scenario, setup: &Setup) -> Vec<Diagnostic> {
     let arguments = scenario.arguments.iter().map(|text| check(Assignment::name_in(text), None));
     let pins = scenario.pinned.iter().chain(&scenario.unpinned).map(|name| check(name, Some(InputKind::Pointer)));
     arguments.chain(pins).flatten().collect()
+}
+
+/// Refuses such a setting, where it can only be a typing mistake and not a leftover.
+pub fn check_names(typed: &Scenario, setup: &Setup) -> Result<(), Failure> {
+    let first = unused_settings(typed, setup).into_iter().next();
+    first.map_or(Ok(()), |unused| Err(Diagnostic { severity: Severity::Error, ..unused }.into()))
 }

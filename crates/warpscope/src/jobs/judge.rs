@@ -10,7 +10,7 @@ use warpscope_sim::Progress;
 use super::figures::{evaluate, quantity};
 use super::outputs::{self, Expected};
 use super::{SLICE, Trial, rules, within};
-use crate::Simulation;
+use crate::{Simulation, check_names};
 
 /// An attempt may take this many times the work of the lesson's own kernel, and a little more.
 const WORK_FACTOR: u64 = 10;
@@ -83,7 +83,13 @@ impl Judge {
     fn step_reference(&mut self) -> Result<(), Failure> {
         let mut trial = match self.trial.take() {
             Some(trial) => trial,
-            None => Trial::new(Simulation::start(&self.on_input(&self.start, self.references.len())?)?),
+            None => {
+                let scenario = self.on_input(&self.start, self.references.len())?;
+                let simulation = Simulation::start(&scenario)?;
+                // A mistyped name would leave a hidden input the same as the visible one.
+                check_names(&scenario, simulation.setup())?;
+                Trial::new(simulation)
+            }
         };
         if trial.step()? {
             let (report, outputs) = (trial.simulation.report(), outputs::expect(&self.task, &trial.simulation)?);
