@@ -15,7 +15,7 @@ cargo fmt --all --check
 cargo clippy --locked --workspace --all-targets -- --deny warnings
 forbid crates/compiler sim
 forbid crates/sim compiler
-for folder in crates/report crates/charts web/state web/app; do
+for folder in crates/report crates/charts crates/lessons web/state web/app; do
   forbid "$folder" 'compiler|sim'
 done
 
