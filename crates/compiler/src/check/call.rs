@@ -148,10 +148,10 @@ impl<'a> Checker<'a> {
         let super::Routine { name, function, class, parameters, scope, .. } = self.routines[routine];
         self.permit_call(routine)?;
         if function.is_variadic {
-            return if name == "printf" {
-                self.print(arguments)
-            } else {
-                refuse("a function with `...`", "Write an overload for each case.")
+            return match name {
+                "printf" => self.print(arguments),
+                "__horner" => self.horner(arguments),
+                _ => refuse("a function with `...`", "Write an overload for each case."),
             };
         }
         let miscount =
@@ -228,6 +228,21 @@ impl<'a> Checker<'a> {
             ..Diagnostic::error(format!("`{name}` is a host function, and a kernel cannot call it"))
                 .with_help("Put `__device__` before it, or `__host__ __device__` if the host calls it too.")
         }))
+    }
+
+    /// A polynomial of the prelude's: the variable, then the coefficients from the highest.
+    fn horner(&mut self, arguments: &[Ref<'a>]) -> Checked<Ref<'a>> {
+        let [x, highest, rest @ ..] = arguments else { return fail("a polynomial needs coefficients") };
+        let (x, found) = (self.value(x)?, self.own(super::GLOBAL, "fma"));
+        let fma = self.choose(Request::of(&self.functions_among(&found), &[x; 3]))?;
+        let (kept, sum, mut effects) = (self.local(x.ty)?, self.local(x.ty)?, Vec::new());
+        self.initialize(kept, Start::From(x), &mut effects)?;
+        self.initialize(sum, Start::From(highest), &mut effects)?;
+        for coefficient in rest {
+            let next = self.call(fma, None, &[sum, kept, coefficient])?;
+            effects.push(self.assign(sum, next));
+        }
+        self.value(sum).map(|sum| self.sequence(&effects, sum))
     }
 
     /// The arguments of `printf` are packed in memory, each at a multiple of its size.

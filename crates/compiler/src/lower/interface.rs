@@ -103,7 +103,8 @@ impl<'a> Lowering<'_, 'a> {
     fn new_global(&mut self, id: StaticId) -> GlobalId {
         let Static { name, span, ty, layout, space, initial } = self.checker.statics[id];
         let global = Global {
-            name: name.to_owned(),
+            // The prelude's tables are not the user's to fill.
+            name: span.known().map_or("", |_| name).to_owned(),
             space: space.unwrap_or(Space::Global),
             element: self.element(ty.innermost()),
             bytes: (layout.bytes > 0).then_some(layout.bytes),

@@ -289,7 +289,7 @@ impl<'a> Parser<'a, '_> {
     /// Tells `int f(int)` from `dim3 block(16)`.
     fn has_parameters(&self) -> bool {
         let after = self.closer(self.at).map_or("", |close| self.text(close + 1));
-        self.text(self.at + 1) == ")"
+        matches!(self.text(self.at + 1), ")" | "...")
             || self.is_type(self.at + 1)
             || matches!(after, "{" | "->" | "const" | "noexcept" | ":")
     }

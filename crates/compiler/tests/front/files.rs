@@ -6,8 +6,8 @@ use warpscope_model::Dim3;
 use crate::support::{card, compiled, run};
 
 const SAXPY: &str = "
-// fill x: i
-// fill y: 1
+// fill float x: i
+// fill float y: 1
 #include <stdio.h>
 __global__ void saxpy(int n, float a, const float *x, float *y) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,4 +1,5 @@
 //! The language, as a user meets it: text in, and values or messages out.
 
 mod files;
+mod maths;
 mod support;

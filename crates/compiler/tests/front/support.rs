@@ -16,7 +16,7 @@ pub fn compiled(source: &str) -> Compilation {
     compile(source, &Options::new(&card("h100")))
 }
 
-/// A line such as `// fill x: i % 7` gives a buffer its contents. Others start at zero.
+/// A line such as `// fill int x: i % 7` gives a buffer its contents. Others start at zero.
 pub fn run(source: &str, options: &Options) -> Result<Run, Diagnostic> {
     let Compilation { program, diagnostics, host, .. } = compile(source, options);
     let program: Program = program.ok_or_else(|| diagnostics[0].clone())?;
@@ -29,7 +29,9 @@ pub fn run(source: &str, options: &Options) -> Result<Run, Diagnostic> {
                 Argument::Value { offset, bytes: bytes(value, scalar) }
             }
             ParameterKind::Pointer(element) => {
-                let fill = source.lines().find_map(|line| line.strip_prefix(&format!("// fill {name}:")));
+                let fill =
+                    source.lines().find_map(|line| line.strip_prefix("// fill ")?.split_once(&format!(" {name}:")));
+                let fill = fill.map(|(_, expression)| expression);
                 let contents =
                     Arc::new(Computed::new(compile_fill(fill.unwrap_or("0"), element.scalar)?, element.scalar));
                 let length = given.bytes.map(|bytes| bytes / u64::from(element.bytes()));
