@@ -23,7 +23,8 @@ impl Grade {
     /// Scores these checks. One that is no goal costs all the points.
     pub fn new(task: &Task, checks: Vec<Check>) -> Self {
         let is_valid = checks.iter().all(|check| check.passed || check.kind == CheckKind::Goal);
-        let met = checks.iter().filter(|check| is_valid && check.passed && check.kind == CheckKind::Goal).count();
+        let goals = checks.iter().filter(|check| is_valid && check.kind == CheckKind::Goal);
+        let met = goals.take_while(|check| check.passed).count();
         let (points, model_version) = (task.points, env!("CARGO_PKG_VERSION").to_owned());
         let score = points * met as f64 / task.goals.len() as f64;
         Self { model_version, checks, score, points, cycles: None, speedup: None }

@@ -120,9 +120,10 @@ impl Lesson {
         let unproven = self.solution.is_none().then(|| {
             Diagnostic::warning("nothing shows that the goal can be met").with_help("Add a `## Solution` section.")
         });
-        let misleading = task.goals.iter().all(|goal| !goal.asks_for_speed()).then(|| {
-            Diagnostic::warning("no goal asks for fewer cycles")
-                .with_help("A kernel can raise its eligible warps or IPC by wasting time. Add a goal on `speedup`.")
+        let misleading = task.goals.first().is_some_and(|goal| !goal.asks_for_speed()).then(|| {
+            Diagnostic::warning("the first goal does not ask for fewer cycles").with_help(
+                "A kernel can raise its eligible warps or IPC by wasting time. Start with a goal on `speedup`.",
+            )
         });
         [too_easy, too_hard, unproven, misleading].into_iter().flatten().collect()
     }

@@ -8,7 +8,7 @@ const KEYS: &str = "The keys of `[task]` are goal, may-change, outputs, toleranc
 /// What a student must reach, and within which rules.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Task {
-    /// Each is worth an equal share of the points.
+    /// Each is worth an equal share of the points, once those before it are met.
     pub goals: Vec<Goal>,
     /// Keys of [`Scenario::set`], with a name after a colon to allow only that one: `block`, `define:TILE`.
     pub may_change: Vec<String>,
