@@ -11,9 +11,9 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
+    # Debian, for its three browsers.
+    container: rust:bookworm
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/tools
-      - run: npm run lint
-      - run: npx playwright install --with-deps
-      - run: npm test
+      - run: sh .ci/run
