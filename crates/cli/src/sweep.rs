@@ -86,7 +86,7 @@ impl Sweep {
                 source.explain(&failures.map(gap).map(Diagnostic::warning).collect::<Vec<_>>());
                 let values = results.iter().map(|result| value(result, 0)).collect();
                 let chart = SweepChart { axes: axes.clone(), metric: first.metrics[0].clone(), values };
-                slide(&chart, &caption(&first.setup, &axes), self.theme.theme())
+                slide(&chart, &chart.caption(&first.setup), self.theme.theme())
             }
         })
     }
@@ -103,12 +103,6 @@ impl Sweep {
         let metrics = self.metric.iter().map(metric).collect::<Result<_, _>>()?;
         Ok(Kept { metrics, all: Measured::new(&report), setup: report.setup })
     }
-}
-
-fn caption(setup: &Setup, axes: &[Axis]) -> String {
-    let varies_card = axes.iter().any(|axis| axis.setting == "gpu");
-    let card = if varies_card { String::new() } else { format!(" on the {}", setup.gpu.name) };
-    format!("{}{card}. Simulated by Warpscope.", setup.kernel)
 }
 
 fn csv(columns: &[&str], rows: impl Iterator<Item = Vec<Value>>) -> String {

@@ -169,11 +169,8 @@ impl Scenario {
     /// What the scenario says of an input, which may be just its name. Edit it, and pass it to `set("arg", ...)`.
     pub fn assignment(&self, input: &Input) -> Assignment {
         let typed = self.arguments.iter().find(|argument| Assignment::name_in(argument) == input.name);
-        typed.and_then(|text| Assignment::parse(text).ok()).unwrap_or_else(|| Assignment {
-            name: input.name.clone(),
-            is_buffer: input.kind != InputKind::Scalar,
-            ..Assignment::default()
-        })
+        let typed = typed.and_then(|text| Assignment::parse(text).ok()).unwrap_or_default();
+        Assignment { name: input.name.clone(), is_buffer: input.kind != InputKind::Scalar, ..typed }
     }
 
     /// Leaves the argument of this name to the host code or a guess again.

@@ -20,6 +20,8 @@ pub struct Setup {
     pub kernel: String,
     /// Whether the source is SASS, not CUDA C.
     pub from_listing: bool,
+    /// The listing had no encodings, so its stall counts and scoreboards are the compiler's own.
+    pub inferred_control: bool,
     pub debug: bool,
     pub gpu: Gpu,
     pub grid: Dim3,

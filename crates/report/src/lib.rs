@@ -14,7 +14,7 @@ pub mod words;
 use warpscope_gpu::Card;
 use warpscope_model::{ElapsedCycles, ListedInstruction, Outcome, Report, SchedulerCounters, SchedulerFigures, Setup};
 
-pub use notes::validation;
+pub use notes::{parts, validation};
 use profile::{Profile, ratio};
 pub use states::{state_help, state_label};
 

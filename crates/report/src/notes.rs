@@ -5,10 +5,14 @@ use warpscope_model::{Coverage, Gpu, Input, InputKind, Note, Origin, Setup, Topi
 
 use crate::words::{amount, count, list};
 
+const INFERRED_CONTROL: &str = "This listing has no encodings, so Warpscope set its stall counts and scoreboards. \
+    `cuobjdump -sass` prints the real ones.";
+
 pub fn notes(setup: &Setup, coverage: &Coverage) -> Vec<Note> {
     let texts = [
         (Topic::Validation, Some(card(&setup.gpu))),
         (Topic::Sampling, sampling(coverage)),
+        (Topic::Guesses, setup.inferred_control.then(|| INFERRED_CONTROL.to_owned())),
         (Topic::Guesses, from_source(setup)),
         (Topic::Guesses, guesses(setup)),
         (Topic::Guesses, unchecked(setup)),
@@ -65,7 +69,7 @@ fn unchecked(setup: &Setup) -> Option<String> {
 }
 
 /// The parts of the launch that came from `origin`.
-fn parts(setup: &Setup, origin: Origin) -> Vec<String> {
+pub fn parts(setup: &Setup, origin: Origin) -> Vec<String> {
     let shared = setup.shared_origin == origin && setup.dynamic_shared_bytes > 0;
     let launch = [
         (setup.grid_origin == origin).then(|| format!("the grid {}", setup.grid)),

@@ -86,7 +86,8 @@ fn bound(profile: &Profile) -> Bound {
         (Bound::Dram, profile.dram_use() / card.dram_efficiency() * while_running),
         (Bound::L2, profile.l2_use() * while_running),
     ];
-    if let Some(bound) = saturated(shared_units) {
+    // What the outer one moves also passes through L2, which would be no faster for moving it sooner.
+    if let Some((bound, _)) = shared_units.into_iter().find(|&(_, share)| share >= SATURATED) {
         return bound;
     }
     if 2.0 * profile.blocks() <= profile.sms() {

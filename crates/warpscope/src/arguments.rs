@@ -115,8 +115,9 @@ impl<'a> Arguments<'a> {
     fn length(&self, target: &Target) -> Result<(Option<u64>, Origin), Diagnostic> {
         let elements = |bytes: u64| bytes / u64::from(target.element.bytes());
         let Some(text) = &target.given.length else {
-            // The host code sized its buffers for its own scalars.
-            let allocated = target.host.bytes.filter(|_| self.sizes.iter().all(|size| size.replaces.is_none()));
+            // The host code sized its buffers for its own scalars, so a larger one may outgrow them.
+            let has_grown = |size: &Size| size.replaces.is_some_and(|old| size.value > old);
+            let allocated = target.host.bytes.filter(|_| !self.sizes.iter().any(has_grown));
             return Ok(choose(
                 None,
                 target.bytes.or(allocated).map(|bytes| Some(elements(bytes.min(MAX_BUFFER_BYTES)))),

@@ -20,6 +20,16 @@ pub fn block(program: &Program, host: &Host) -> Dim3 {
     }
 }
 
+/// Other usual blocks, for a kernel that was written for one size and so runs out of bounds in the first guess.
+pub fn other_blocks(first: Dim3) -> Vec<Dim3> {
+    let usual: &[_] = match first {
+        Dim3 { y: 1, z: 1, .. } => &[(128, 1, 1), (64, 1, 1), (32, 1, 1), (512, 1, 1), (1024, 1, 1)],
+        Dim3 { z: 1, .. } => &[(32, 8, 1), (32, 32, 1), (8, 8, 1), (16, 16, 1)],
+        _ => &[(8, 8, 8), (4, 4, 4)],
+    };
+    usual.iter().map(|&(x, y, z)| Dim3::new(x, y, z)).filter(|&block| block != first).collect()
+}
+
 /// Enough to fill any card, unless every thread also loops over them all. `known` is what the arguments call for.
 pub fn threads(host: &Host, block: Dim3, known: [Option<u32>; 3]) -> Dim3 {
     if !host.reads_block_index {

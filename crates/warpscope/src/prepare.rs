@@ -17,11 +17,17 @@ pub fn choose<T>(given: Option<T>, from_source: Option<T>, guess: T) -> (T, Orig
     known.unwrap_or((guess, Origin::Guessed))
 }
 
-pub fn prepare(scenario: &Scenario, card: &Card, loaded: &Loaded) -> Result<(Launch, Setup), Diagnostic> {
+/// `guessed_block` is the block where neither the scenario nor the source has one.
+pub fn prepare(
+    scenario: &Scenario,
+    card: &Card,
+    loaded: &Loaded,
+    guessed_block: Dim3,
+) -> Result<(Launch, Setup), Diagnostic> {
     let (program, host) = (&loaded.program, &loaded.host);
     let targets = targets(scenario, loaded)?;
     let arguments = Arguments::new(scenario, &targets);
-    let (block, block_origin) = choose(scenario.block, host.block, guess::block(program, host));
+    let (block, block_origin) = choose(scenario.block, host.block, guessed_block);
     let extents = [0, 1, 2].map(|axis| arguments.extent(axis, axis == 0 && !host.axes[1] && !host.axes[2]).map(side));
     let (grid, grid_origin) =
         choose(scenario.grid, host_grid(host, &arguments), Grid::Threads(guess::threads(host, block, extents)));
@@ -43,6 +49,7 @@ pub fn prepare(scenario: &Scenario, card: &Card, loaded: &Loaded) -> Result<(Lau
     let setup = Setup {
         kernel: program.name.clone(),
         from_listing: loaded.from_listing,
+        inferred_control: program.inferred_control,
         debug: program.debug,
         gpu: Gpu {
             id: card.id.to_owned(),

@@ -1,11 +1,14 @@
 use std::sync::Arc;
 
 use warpscope_gpu::Card;
-use warpscope_isa::Program;
-use warpscope_model::{AccessSample, Diagnostic, Failure, Report, Scenario, Setup, SmBlocks, Window};
+use warpscope_model::{
+    AccessSample, Diagnostic, Dim3, Failure, Origin, Report, Scenario, Setup, Severity, SmBlocks, Window,
+};
+use warpscope_report::words::list;
 use warpscope_sim::{Plan, Progress, Replay, Run};
 
-use crate::load::load;
+use crate::guess;
+use crate::load::{Loaded, load};
 use crate::prepare::{prepare, unused_settings};
 
 /// Runs a scenario to its end.
@@ -19,11 +22,17 @@ pub fn run(scenario: &Scenario) -> Result<Report, Failure> {
 #[derive(Clone)]
 pub struct Simulation {
     run: Run,
-    card: Card,
-    program: Arc<Program>,
     setup: Setup,
-    kernels: Vec<String>,
-    warnings: Vec<Diagnostic>,
+    compiled: Arc<Compiled>,
+    /// Where the block is a guess: the others to try, and the fault with the first.
+    other_blocks: Vec<Dim3>,
+    first_fault: Option<Failure>,
+}
+
+struct Compiled {
+    scenario: Scenario,
+    card: Card,
+    loaded: Loaded,
 }
 
 impl Simulation {
@@ -31,21 +40,31 @@ impl Simulation {
     pub fn start(scenario: &Scenario) -> Result<Self, Failure> {
         let card = scenario.card()?;
         let loaded = load(scenario, &card)?;
-        let fail = |error, setup| failure(error, &loaded.warnings, &loaded.kernels, setup);
-        let (launch, setup) = prepare(scenario, &card, &loaded).map_err(|error| fail(error, None))?;
-        let plan = if scenario.exact { Plan::Exact } else { Plan::Default };
-        let run = Run::new(launch, plan).map_err(|error| fail(error, Some(&setup)))?;
-        let warnings = [loaded.warnings, unused_settings(scenario, &setup)].concat();
-        Ok(Self { run, card, program: loaded.program, setup, kernels: loaded.kernels, warnings })
+        let block = guess::block(&loaded.program, &loaded.host);
+        let compiled = Arc::new(Compiled { scenario: scenario.clone(), card, loaded });
+        let (run, setup) = compiled.launch(block)?;
+        let other_blocks = if setup.block_origin == Origin::Guessed { guess::other_blocks(block) } else { Vec::new() };
+        Ok(Self { run, setup, compiled, other_blocks, first_fault: None })
     }
 
+    /// What runs. A guessed block may yet give way to another, if the kernel runs out of bounds with it.
     pub fn setup(&self) -> &Setup {
         &self.setup
     }
 
     /// Goes on for about `work` warp instructions. A core does several million of them in a second.
     pub fn advance(&mut self, work: u64) -> Result<Progress, Failure> {
-        self.run.advance(work).map_err(|error| self.fail(error))
+        self.run.advance(work).or_else(|error| {
+            let may_be_the_block = error.message.starts_with("out of bounds");
+            let fault = self.first_fault.take().unwrap_or_else(|| self.fail(error));
+            while may_be_the_block && !self.other_blocks.is_empty() {
+                if let Ok(launched) = self.compiled.launch(self.other_blocks.remove(0)) {
+                    ((self.run, self.setup), self.first_fault) = (launched, Some(fault));
+                    return Ok(Progress::Running(0.0));
+                }
+            }
+            Err(fault)
+        })
     }
 
     pub fn finish(&mut self) -> Result<(), Failure> {
@@ -56,9 +75,17 @@ impl Simulation {
     /// # Panics
     /// Like the methods below, unless [`Simulation::advance`] has said [`Progress::Done`].
     pub fn report(&self) -> Report {
-        let mut report = warpscope_report::build(&self.card, &self.setup, &self.program.listing(), self.run.outcome());
-        report.kernels.clone_from(&self.kernels);
-        report.diagnostics.splice(..0, self.warnings.iter().cloned());
+        let Compiled { scenario, card, loaded } = &*self.compiled;
+        let mut report = warpscope_report::build(card, &self.setup, &loaded.program.listing(), self.run.outcome());
+        report.kernels.clone_from(&loaded.kernels);
+        report.diagnostics.splice(..0, loaded.warnings.iter().cloned().chain(unused_settings(scenario, &self.setup)));
+        // A real fault can look just like a block that does not suit, so it is not passed over in silence.
+        report.diagnostics.extend(self.first_fault.iter().filter_map(|fault| {
+            let (error, first) = (fault.diagnostics.first()?.clone(), fault.setup.as_ref()?.block);
+            let message = format!("the block {} is a second guess; with {first}, {}", self.setup.block, error.message);
+            let help = Some("Give the block that the kernel is meant for.".to_owned());
+            Some(Diagnostic { severity: Severity::Warning, message, help, ..error })
+        }));
         report
     }
 
@@ -96,12 +123,28 @@ impl Simulation {
         self.run.access(instruction)
     }
 
+    /// A fault in the run may be a guess's and not the kernel's, so the guesses are named with it.
     fn fail(&self, error: Diagnostic) -> Failure {
-        failure(error, &self.warnings, &self.kernels, Some(&self.setup))
+        let mut failure = self.compiled.failure(error, Some(&self.setup));
+        let guesses = warpscope_report::parts(&self.setup, Origin::Guessed);
+        let note = Diagnostic::new(Severity::Note, format!("this launch has guesses: {}", list(&guesses)))
+            .with_help("If the kernel needs other values, give them.");
+        failure.diagnostics.extend((!guesses.is_empty()).then_some(note));
+        failure
     }
 }
 
-fn failure(error: Diagnostic, warnings: &[Diagnostic], kernels: &[String], setup: Option<&Setup>) -> Failure {
-    let diagnostics = [error].into_iter().chain(warnings.iter().cloned()).collect();
-    Failure { diagnostics, kernels: kernels.to_vec(), setup: setup.cloned().map(Box::new) }
+impl Compiled {
+    fn launch(&self, guessed_block: Dim3) -> Result<(Run, Setup), Failure> {
+        let prepared = prepare(&self.scenario, &self.card, &self.loaded, guessed_block);
+        let (launch, setup) = prepared.map_err(|error| self.failure(error, None))?;
+        let plan = if self.scenario.exact { Plan::Exact } else { Plan::Default };
+        Ok((Run::new(launch, plan).map_err(|error| self.failure(error, Some(&setup)))?, setup))
+    }
+
+    fn failure(&self, error: Diagnostic, setup: Option<&Setup>) -> Failure {
+        let unused = setup.iter().flat_map(|setup| unused_settings(&self.scenario, setup));
+        let diagnostics = [error].into_iter().chain(self.loaded.warnings.iter().cloned()).chain(unused).collect();
+        Failure { diagnostics, kernels: self.loaded.kernels.clone(), setup: setup.cloned().map(Box::new) }
+    }
 }
