@@ -42,3 +42,11 @@ fn a_surplus_argument_or_a_missing_kernel_is_refused() {
     refused(&saxpy(&["arg n=4", "arg a=2", "arg x[4]", "arg y[4]", "arg z=1"]), "`z` is one too many");
     assert!(refused(&saxpy(&["kernel daxpy"]), "no kernel `daxpy`").help.unwrap().contains("saxpy"));
 }
+
+#[test]
+fn a_listing_without_encodings_says_so() {
+    let encoded = saxpy(&[]);
+    let bare = encoded.source.lines().map(|line| line.split("/* 0x").next().unwrap()).collect::<Vec<_>>().join("\n");
+    let says_so = |scenario: &Scenario| report(scenario).notes.iter().any(|note| note.text.contains("no encodings"));
+    assert!(!says_so(&encoded) && says_so(&Scenario { source: bare, ..encoded }));
+}

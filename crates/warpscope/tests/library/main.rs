@@ -1,8 +1,15 @@
 //! The library as its callers see it. One binary, because each takes long to link.
 
+mod bad_input;
+mod classics;
+mod grading;
+mod lessons;
 mod listings;
 mod manual;
+mod properties;
+mod questions;
 mod session;
+mod whole_files;
 
 use warpscope::{Diagnostic, Report, Scenario, Severity, Simulation};
 
@@ -11,6 +18,26 @@ const RECORDINGS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/hardw
 /// A file of the recordings.
 fn recorded(path: &str) -> Scenario {
     Scenario::new(std::fs::read_to_string(format!("{RECORDINGS}/{path}")).unwrap())
+}
+
+fn example(id: &str) -> Scenario {
+    warpscope::examples::Example::find(id).unwrap().file().scenario
+}
+
+#[track_caller]
+fn value(report: &Report, name: &str) -> f64 {
+    report.value(name).unwrap()
+}
+
+#[track_caller]
+fn between(report: &Report, name: &str, least: f64, most: f64) {
+    let value = value(report, name);
+    assert!((least..=most).contains(&value), "{name} is {value}, not from {least} to {most}");
+}
+
+#[track_caller]
+fn near(report: &Report, name: &str, expected: f64, percent: f64) {
+    between(report, name, expected * (1.0 - percent / 100.0), expected * (1.0 + percent / 100.0));
 }
 
 /// Each setting is written `KEY VALUE`, as its flag is.
