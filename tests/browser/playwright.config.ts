@@ -9,7 +9,7 @@ export default defineConfig({
   reporter: "list",
   projects: [
     { name: "tests", testMatch: "*.spec.ts" },
-    { name: "bench", testMatch: "bench.ts" },
+    { name: "bench", testMatch: "*.bench.ts" },
     { name: "picture", testMatch: "picture.ts", use: { deviceScaleFactor: 1.5 } },
   ],
   workers: 1,

@@ -21,12 +21,14 @@ export async function savePng(name: string, svg: string): Promise<void> {
   download(name, await canvas.convertToBlob());
 }
 
-/** The cells of the table in an element's card, with the heading first, and numbers without their separators. */
+/** The cells of the table or the bars in an element's card, with the heading first, and numbers without separators. */
 export function tableNear(element: Element): string[][] {
-  const rows = element.closest("details, .card, .listing")?.querySelector("table")?.rows ?? [];
-  const text = (cell: HTMLElement) =>
-    (cell.textContent ?? "").trim().replace(/^[\d,.]+$/, (n) => n.replaceAll(",", ""));
-  return [...rows].map((row) => [...row.cells].filter((cell) => !cell.matches(".cost")).map(text));
+  const card = element.closest("details, .card");
+  const text = (cell: Element) => (cell.textContent ?? "").trim().replace(/^[\d,.]+$/, (n) => n.replaceAll(",", ""));
+  const cells = (row: Element) => [...row.children].filter((cell) => !cell.matches(".cost, .track")).map(text);
+  const bars = [...(card?.querySelectorAll(".bars li") ?? [])].map(cells);
+  if (bars[0]) return [["Name", "Value", "Share"].slice(0, bars[0].length), ...bars];
+  return [...(card?.querySelector("table")?.rows ?? [])].map(cells);
 }
 
 export async function copy(text: string, onDone: (worked: boolean) => void): Promise<void> {

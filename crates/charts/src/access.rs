@@ -36,20 +36,21 @@ impl AccessChart<'_> {
     /// What the access costs, and how that compares with the best.
     pub fn summary(&self) -> String {
         let AccessSample { lanes, bytes, transactions, ideal_transactions: ideal, space, .. } = self.0;
-        let who = format!("{} of {}", amount(lanes.len() as f64, "lane"), amount((*bytes).into(), "byte"));
+        let who =
+            format!("With {} of {}, it takes", amount(lanes.len() as f64, "lane"), amount((*bytes).into(), "byte"));
         let passes = format!("{transactions} {}", if *transactions == 1 { "pass" } else { "passes" });
         let used = self.pieces(1).len() as f64 / (SECTOR * u64::from(*transactions).max(1)) as f64;
         let (sectors, used) = (amount((*transactions).into(), "sector"), percent(used.min(1.0)));
         match (space, transactions > ideal) {
             (Space::Shared, true) => format!(
-                "{who}: {passes} through the banks, where {ideal} would do. A bank gives one word a pass, so lanes that want different words of one bank conflict."
+                "{who} {passes} through the banks, where {ideal} would do. A bank gives one word a pass, so lanes that want different words of one bank conflict."
             ),
-            (Space::Shared, false) => format!("{who}: {passes} through the banks, without a conflict."),
-            (Space::Constant, _) => format!("{who}: {passes}, since constant memory serves one address at a time."),
+            (Space::Shared, false) => format!("{who} {passes} through the banks, without a conflict."),
+            (Space::Constant, _) => format!("{who} {passes}, since constant memory serves one address at a time."),
             (_, true) => format!(
-                "{who}: {sectors}, where {ideal} would do. Memory moves whole sectors of 32 bytes, and only {used} of these bytes are used."
+                "{who} {sectors}, where {ideal} would do. Memory moves whole sectors of 32 bytes, and only {used} of these bytes are used."
             ),
-            (_, false) => format!("{who}: {sectors}, which is the fewest possible. The access is coalesced."),
+            (_, false) => format!("{who} {sectors}, which is the fewest possible. The access is coalesced."),
         }
     }
 
@@ -67,7 +68,7 @@ impl AccessChart<'_> {
     }
 
     fn word_height(&self) -> i32 {
-        (160 / self.depths().into_iter().fold(1, i32::max)).clamp(4, 16)
+        (96 / self.depths().into_iter().fold(1, i32::max)).clamp(3, 16)
     }
 
     fn draw_banks<B: DrawingBackend>(&self, area: &Area<B>, theme: Theme) -> Drawn<B> {
@@ -80,7 +81,13 @@ impl AccessChart<'_> {
             for word in 0..depth {
                 let is_extra = is_conflict && word >= self.0.ideal_transactions as i32;
                 let (colour, top) = (if is_extra { Colour::WASTE } else { USED }, BELOW + 20 + word * height);
-                fill(area, columns.clone(), top..top + height - 1, theme.rgb(colour).mix(1.0))?;
+                let inset = if is_extra { columns.len() as i32 / 5 } else { 0 };
+                fill(
+                    area,
+                    columns.start + inset..columns.end - inset,
+                    top..top + height - 1,
+                    theme.rgb(colour).mix(1.0),
+                )?;
             }
         }
         Ok(())

@@ -20,6 +20,8 @@ const STEPS: u64 = 256;
 pub struct BlocksChart<'a> {
     pub timed: &'a [SmBlocks],
     pub sms: u32,
+    /// Of the whole launch.
+    pub blocks: u64,
     /// The blocks that an SM can hold at once.
     pub places: u32,
 }
@@ -32,15 +34,20 @@ impl BlocksChart<'_> {
 
     /// The SMs that get no block.
     pub fn idle(&self) -> f64 {
-        let busy: f64 = self.timed.iter().filter(|sm| !sm.stays.is_empty()).map(|sm| sm.stands_for).sum();
-        (f64::from(self.sms) - busy).round().max(0.0)
+        u64::from(self.sms).saturating_sub(self.blocks) as f64
+    }
+
+    /// The SMs that a timed one stands for, such that all together stand for those that get a block.
+    fn weight(&self, sm: &SmBlocks) -> f64 {
+        let all: f64 = self.timed.iter().filter(|sm| !sm.stays.is_empty()).map(|sm| sm.stands_for).sum();
+        sm.stands_for * (f64::from(self.sms) - self.idle()) / all
     }
 
     /// "SM 0", or "SM 0, standing for 108 SMs".
     pub fn name(&self, index: usize) -> String {
-        match self.timed[index].stands_for {
-            ..1.5 => format!("SM {index}"),
-            many => format!("SM {index}, standing for {}", amount(many.round(), "SM")),
+        match self.weight(&self.timed[index]) {
+            many @ 1.5.. => format!("SM {index}, standing for {}", amount(many.round(), "SM")),
+            _ => format!("SM {index}"),
         }
     }
 
@@ -126,14 +133,14 @@ impl Chart for BlocksChart<'_> {
         let (end, bottom) = (self.end(), self.least_height() as i32 - X_AXIS_HEIGHT);
         let resident: Vec<_> = self.timed.iter().map(|sm| Self::resident(sm, end)).collect();
         let step = |step: u64| {
-            let blocks = resident.iter().zip(self.timed).map(|(own, sm)| own[step as usize] * sm.stands_for).sum();
+            let blocks = resident.iter().zip(self.timed).map(|(own, sm)| own[step as usize] * self.weight(sm)).sum();
             [step, step + 1].map(|edge| (edge as f64 * end as f64 / STEPS as f64, blocks))
         };
         let outline: Vec<(f64, f64)> = (0..STEPS).flat_map(step).collect();
-        let top = round_top(outline.iter().map(|point| point.1 - 1e-6).fold(1.0, f64::max));
+        let room = f64::from(self.sms) * f64::from(self.places);
+        let top = round_top(outline.iter().map(|point| point.1 - 1e-6).fold(1.0, f64::max)).min(room);
         let total = Plot::new(area, theme, TITLE_HEIGHT..TITLE_HEIGHT + TOTAL_HEIGHT, 0.0..end as f64, top);
-        let room = count(f64::from(self.sms) * f64::from(self.places));
-        total.y_axis(&format!("Blocks on the GPU, which has room for {room}"), count, 1)?;
+        total.y_axis(&format!("Blocks on the GPU, which has room for {}", count(room)), count, 1)?;
         total.fill(&outline, Colour::Active, 0.25)?;
         total.line(outline, Colour::Active, 2)?;
 
@@ -172,8 +179,8 @@ impl Chart for BlocksChart<'_> {
 #[test]
 fn resident_blocks_add_up_to_their_stays() {
     let stay = |place, start, end| Stay { place, first_block: 0, blocks: 1, start, end };
-    let timed = [SmBlocks { stands_for: 3.0, stays: vec![stay(0, 0, 1000), stay(1, 333, 601)] }];
-    let chart = BlocksChart { timed: &timed, sms: 4, places: 2 };
+    let timed = [SmBlocks { stands_for: 1.5, stays: vec![stay(0, 0, 1000), stay(1, 333, 601)] }];
+    let chart = BlocksChart { timed: &timed, sms: 4, blocks: 3, places: 2 };
     let cycles = BlocksChart::resident(&timed[0], chart.end()).iter().sum::<f64>() * 1000.0 / STEPS as f64;
     assert!((cycles - 1268.0).abs() < 1e-6, "{cycles}");
     assert_eq!((chart.idle(), chart.name(0).as_str()), (1.0, "SM 0, standing for 3 SMs"));

@@ -87,7 +87,13 @@ impl Chart for OccupancyCurve<'_> {
         plot.line(outline, Colour::Active, 2)?;
         let amount = *self.resource.of(&mut self.usage.clone());
         plot.dot(amount.into(), self.warps(amount).into(), Colour::Ink)?;
-        plot.x_axis(self.resource.label(), plot.round_ticks(64).map(|amount| (amount, count(amount))))
+        // Hardware's steps are powers of two.
+        let step = (end as u32).div_ceil((plot.width() / 40).clamp(2, 8) as u32).next_power_of_two();
+        let is_bytes = self.resource == Resource::Shared && step >= 1024;
+        let text =
+            |amount: u32| if is_bytes && amount > 0 { format!("{} K", amount / 1024) } else { count(amount.into()) };
+        let ticks = (0..=end as u32).step_by(step as usize).map(|amount| (amount.into(), text(amount)));
+        plot.x_axis(self.resource.label(), ticks)
     }
 }
 

@@ -14,7 +14,6 @@ use crate::{Chart, Colour, Theme, X_AXIS_HEIGHT};
 
 /// Pixels over each scheduler's rows, for its name.
 const GROUP_HEIGHT: i32 = 22;
-const TEXT_SIZE: u32 = 10;
 /// From this many pixels a cycle, single issues are drawn with their opcodes.
 const CLOSE: f64 = 4.0;
 
@@ -122,10 +121,6 @@ fn middle(pixels: &Range<i32>) -> i32 {
     pixels.start.midpoint(pixels.end)
 }
 
-fn text_width(text: &str) -> i32 {
-    text.chars().map(|letter| if letter.is_uppercase() { 7 } else { 5 }).sum::<i32>() + 4
-}
-
 /// Draws one row.
 struct Pen<'a, B: DrawingBackend> {
     chart: &'a TimelineChart<'a>,
@@ -145,8 +140,18 @@ impl<B: DrawingBackend> Pen<'_, B> {
         crate::plot::fill(self.area, columns, rows, self.theme.rgb(colour).mix(opacity))
     }
 
+    fn text_size(&self) -> u32 {
+        if self.rows.len() >= 18 { 11 } else { 10 }
+    }
+
+    /// An estimate, with some room around it.
+    fn text_width(&self, text: &str) -> i32 {
+        let tenths: u32 = text.chars().map(|letter| if letter.is_uppercase() { 66 } else { 52 }).sum();
+        (tenths * self.text_size() / 100) as i32 + 4
+    }
+
     fn text(&self, text: &str, colour: Colour, side: HPos, at: (i32, i32)) -> Drawn<B> {
-        Label::new(text, self.theme).colour(colour).size(TEXT_SIZE).anchor(side).draw(self.area, at)
+        Label::new(text, self.theme).colour(colour).size(self.text_size()).anchor(side).draw(self.area, at)
     }
 
     fn draw_row(&self, slot: u32) -> Drawn<B> {
@@ -166,8 +171,8 @@ impl<B: DrawingBackend> Pen<'_, B> {
         for (span, state) in spans.iter().filter(|(_, state)| *state != WarpState::Selected) {
             let (left, right, label) = (self.x(span.start), self.x(span.end), short_label(*state));
             let left = written.iter().find(|taken| taken.contains(&left)).map_or(left, |taken| taken.end);
-            if right - left >= text_width(label) + 8 {
-                self.text(label, Colour::Ink, HPos::Center, (left.midpoint(right), middle(rows) - 1))?;
+            if right - left >= self.text_width(label) + 2 {
+                self.text(label, Colour::Ink, HPos::Left, (left + 4, middle(rows) - 1))?;
             }
         }
         // A new warp in the slot.
@@ -185,7 +190,7 @@ impl<B: DrawingBackend> Pen<'_, B> {
         }
         // A wait is a pale ground for words over a stripe of the full colour, so that issues stand out.
         let stripe = rows.end - if rows.len() > 14 { 3 } else { 2 };
-        let opacity = if state.is_eligible() || columns.len() < 8 && self.cycle_width < CLOSE { 0.6 } else { 0.3 };
+        let opacity = if columns.len() < 8 && self.cycle_width < CLOSE { 0.6 } else { 0.3 };
         self.fill(columns.clone(), rows.start..stripe, colour, opacity)?;
         self.fill(columns, stripe..rows.end, colour, 1.0)
     }
@@ -195,16 +200,16 @@ impl<B: DrawingBackend> Pen<'_, B> {
         let (cell, rows) = (self.x(group[0].cycle)..self.x(group[0].cycle + 1), &self.rows);
         let lanes = group[0].lanes.count_ones();
         self.fill(cell.end - 1..cell.end, rows.clone(), Colour::Paper, 1.0)?;
-        let mut name = group.iter().map(|issue| self.chart.opcode(issue)).collect::<Vec<_>>().join(" + ");
+        let mut name = group.iter().map(|issue| self.chart.opcode(issue)).collect::<Vec<_>>().join("+");
         if lanes < WARP_SIZE {
             name += &format!(" {lanes}/{WARP_SIZE}");
         }
-        if text_width(&name) <= cell.len() as i32 {
+        if self.text_width(&name) <= cell.len() as i32 {
             self.text(&name, Colour::Paper, HPos::Center, (middle(&cell), middle(rows)))?;
             return Ok(cell.end);
         }
-        let is_beside = cell.end + text_width(&name) + 2 <= limit;
-        let fits = |issue: &Issue| text_width(self.chart.opcode(issue)) <= cell.len() as i32;
+        let is_beside = cell.end + self.text_width(&name) + 2 <= limit;
+        let fits = |issue: &Issue| self.text_width(self.chart.opcode(issue)) <= cell.len() as i32;
         let has_room = group.iter().all(fits) && rows.len() >= 9 * group.len();
         if !is_beside && has_room {
             let part = (rows.len() / group.len()) as i32;
@@ -222,6 +227,6 @@ impl<B: DrawingBackend> Pen<'_, B> {
         if is_beside {
             self.text(&name, Colour::Ink, HPos::Left, (cell.end + 2, middle(rows) - 1))?;
         }
-        Ok(cell.end + if is_beside { text_width(&name) + 2 } else { 0 })
+        Ok(cell.end + if is_beside { self.text_width(&name) + 6 } else { 0 })
     }
 }

@@ -21,6 +21,8 @@ pub struct Answers {
     kept: Vec<(Question, Shared<Answer>)>,
     /// How far a long replay has got.
     pub progress: Option<f64>,
+    /// Whether the views have once had all that they asked of this run.
+    pub(crate) were_complete: bool,
 }
 
 fn window(question: &Question) -> Option<Window> {
@@ -116,6 +118,12 @@ impl State {
         wanted.push(self.contents().filter(|_| self.view.source_tab == SourceTab::Output));
         let question = wanted.into_iter().flatten().find(|question| self.answers.get(question).is_none())?;
         Some(Request::Ask { id: self.request, question })
+    }
+
+    /// Whether a new run's first answers are a moment away. Until then a view would be empty, and so had better wait.
+    pub fn is_catching_up(&self) -> bool {
+        let is_slow = self.answers.progress.is_some() && self.scenario().exact;
+        !self.answers.were_complete && !is_slow && self.question().is_some()
     }
 
     fn finer_series(&self) -> Option<Question> {

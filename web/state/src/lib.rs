@@ -155,6 +155,7 @@ impl State {
             Action::Tour(step) => self.tour_to(step),
         }
         self.refresh_sweep();
+        self.answers.were_complete = !self.is_catching_up();
     }
 
     fn show(&mut self, dialog: Option<Dialog>) {

@@ -58,7 +58,12 @@ fn waves(report: &Report) -> String {
 
 fn chart(state: &State) -> Option<BlocksChart<'_>> {
     let report = &state.run.as_ref()?.report;
-    Some(BlocksChart { timed: state.answers.blocks()?, sms: sms(report), places: report.setup.occupancy.blocks_per_sm })
+    Some(BlocksChart {
+        timed: state.answers.blocks()?,
+        sms: sms(report),
+        blocks: report.coverage.blocks,
+        places: report.setup.occupancy.blocks_per_sm,
+    })
 }
 
 fn blocks(page: &Page, run: &Run) -> Option<Html> {
@@ -76,7 +81,7 @@ fn blocks(page: &Page, run: &Run) -> Option<Html> {
             <p class="aside">
                 if !coverage.is_whole() {
                     { format!("This is the sample that was timed: {} of {} blocks. ", count(coverage.timed_blocks as f64), count(coverage.blocks as f64)) }
-                    { super::verdict::run_exactly(page, "Time every block") }{ " " }
+                    { super::verdict::run_exactly(page, "Time every block") }{ ". " }
                 }
                 { "Click an SM to see its warps." }
             </p>

@@ -61,7 +61,7 @@ fn views(page: &Page, run: &Shared<Run>) -> Html {
         Tab::WhatIf => what_if::view(page),
     };
     // Without a key, one view's open disclosures would carry over to the next.
-    let panel = html!(<div class="view" key={page.view.tab.label()}>{ panel }</div>);
+    let panel = html!(<View key={page.view.tab.label()} waits={page.is_catching_up()}>{ panel }</View>);
     if !page.shows(Pane::Tabs) {
         return html!(<div class="panel">{ panel }</div>);
     }
@@ -72,4 +72,20 @@ fn views(page: &Page, run: &Shared<Run>) -> Html {
     };
     let tabs = Tab::ALL.iter().map(|&tab| (tab, tab.label(), Some(count(tab)).filter(|&count| count > 0)));
     ui::tabs("Views", tabs, page.view.tab, page.send.reform(Action::ShowTab), panel)
+}
+
+#[derive(PartialEq, Properties)]
+struct ViewProps {
+    waits: bool,
+    children: Html,
+}
+
+/// Keeps what it last showed while it waits, so that the page neither flickers nor loses its scroll position.
+#[component]
+fn View(ViewProps { waits, children }: &ViewProps) -> Html {
+    let shown = use_mut_ref(|| children.clone());
+    if !waits {
+        shown.replace(children.clone());
+    }
+    html!(<div class="view">{ shown.borrow().clone() }</div>)
 }

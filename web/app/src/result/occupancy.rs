@@ -99,23 +99,25 @@ fn steps(card: &Card, usage: Usage) -> Table {
 fn limits(page: &Page, card: &Card, usage: Usage, occupancy: &Occupancy) -> Html {
     let number = |n: u32| count(n.into());
     let warps = amount(occupancy.warps_per_block.into(), "warp");
+    let rounded =
+        |from: u32, to: u32| if from == to { String::new() } else { format!(", rounded up to {}", number(to)) };
     let registers = format!(
-        "{} a thread, rounded up to {}, are {} a warp; a scheduler's {} hold {}",
+        "{} a thread{}: {} a warp. A scheduler's {} hold {}",
         usage.registers_per_thread,
-        occupancy.registers_per_warp / WARP_SIZE,
+        rounded(usage.registers_per_thread, occupancy.registers_per_warp / WARP_SIZE),
         number(occupancy.registers_per_warp),
         number(card.registers() / card.schedulers()),
         amount((card.registers() / card.schedulers() / occupancy.registers_per_warp).into(), "warp"),
     );
     let shared = format!(
-        "{} bytes and the driver's {}, rounded up to {}; an SM has {} KB",
+        "{} bytes and the driver's {}{}. An SM has {} KB",
         number(usage.shared_bytes),
         number(card.shared_reserved()),
-        number(occupancy.shared_per_block),
+        rounded(usage.shared_bytes.saturating_add(card.shared_reserved()), occupancy.shared_per_block),
         card.shared_kb()
     );
     let rows = [
-        (Limit::Warps, Some(occupancy.limit_warps), format!("{warps} a block; an SM holds {}", card.warp_slots())),
+        (Limit::Warps, Some(occupancy.limit_warps), format!("{warps} a block. An SM holds {}", card.warp_slots())),
         (Limit::Registers, Some(occupancy.limit_registers), registers),
         (Limit::Shared, occupancy.limit_shared, shared),
         (Limit::Blocks, Some(occupancy.limit_blocks), "However small the blocks are".to_owned()),

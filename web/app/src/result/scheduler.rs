@@ -12,9 +12,9 @@ use crate::ui;
 
 pub fn view(page: &Page, run: &Shared<Run>) -> Html {
     let report = &run.report;
-    let table = report.section(SectionId::SchedulerStats).map(|section| {
-        ui::table_card(&section.title, html!(<>{ ui::metric_table(page, section.rows()) }{ per_sm(report) }</>))
-    });
+    let table = report
+        .section(SectionId::SchedulerStats)
+        .map(|section| ui::table_card(&section.title, ui::metric_table(page, section.rows())));
     let more = html! {
         <div class="view">
             if report.schedulers.len() > 1 { { schedulers::table(page, report) } }
@@ -23,7 +23,7 @@ pub fn view(page: &Page, run: &Shared<Run>) -> Html {
     };
     html! {
         <>
-            <div class="columns">{ table }{ bars(page, run, Bars::warps_per_scheduler, "warps-per-scheduler") }</div>
+            <div class="columns">{ table }{ per_sm(report) }{ bars(page, run, Bars::warps_per_scheduler, "warps-per-scheduler") }</div>
             { activity::view(page, run) }
             // A frame does not scroll, and its host's page should stay short.
             if page.view.embedding.framed {
@@ -44,7 +44,11 @@ pub fn bars_with(page: &Page, run: &Run, of: fn(&Report) -> Bars, file_name: &'s
     let (bars, saved) = (of(&run.report), of(&run.report));
     let list = ui::bar_list(page, &bars, page.compared().map(|baseline| of(&baseline.report)).as_ref());
     let save = ui::save_buttons(page, file_name, move |caption, theme| slide(&saved, caption, theme));
-    ui::card(bars.title, save, html!(<>{ list }{ note }</>))
+    ui::card(
+        bars.title,
+        html!(<span class="saves">{ ui::save_table(bars.title) }{ save }</span>),
+        html!(<>{ list }{ note }</>),
+    )
 }
 
 /// Figures per SM are easily taken for figures per scheduler, so the two always stand together.
@@ -56,8 +60,8 @@ fn per_sm(report: &Report) -> Option<Html> {
     Some(html! {
         <p class="per-sm">
             { "Per SM: " }
-            { ui::metric_term("IPC", ipc) }{ " " }<b>{ &ipc.shown }</b>{ " (" }
-            { ui::metric_term("peak", peak) }{ " " }<b>{ figure(peak.value) }</b>{ "), " }
+            { ui::metric_term("IPC", ipc) }{ " " }<b>{ &ipc.shown }</b>{ " of a " }
+            { ui::metric_term("peak", peak) }{ " of " }<b>{ figure(peak.value) }</b>{ ", with " }
             <b>{ figure(active.value) }</b>{ " " }{ ui::metric_term("active", active) }{ " and " }
             <b>{ &eligible.shown }</b>{ " " }{ ui::metric_term("eligible warps", eligible) }
         </p>

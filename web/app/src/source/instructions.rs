@@ -1,6 +1,6 @@
 //! The machine code, linked both ways to the lines of the source.
 
-use warpscope_charts::{Colour, Theme};
+use warpscope_charts::Theme;
 use warpscope_isa::Opcode;
 use warpscope_model::InstructionFigures;
 use warpscope_report::why::control_help;
@@ -94,7 +94,7 @@ fn Listing(props: &ListingProps) -> Html {
     ];
     html! {
         <div ref={frame} class="listing">
-            <style>{ bands(&props.run, props.theme) }</style>
+            <style>{ bands(&props.run) }</style>
             <table>{ ui::table_head(head, 2) }<tbody>{ for (shown.start as u32..).zip(&all[shown.clone()]).map(row) }</tbody></table>
             if all.len() > PAGE_ROWS {
                 <div class="pager">
@@ -119,13 +119,13 @@ fn use_following(frame: &NodeRef, index: Option<usize>, page: usize, turn: &Call
     });
 }
 
-/// Gives each line that has instructions a colour, here and in the editor.
-fn bands(run: &Run, theme: Theme) -> String {
-    let lines = run.report.lines.iter().filter(|_| !run.report.setup.from_listing).enumerate();
-    let rule = |(index, line): (usize, u32)| {
-        format!(".source [data-line=\"{line}\"]{{--band:{};--wash:7%}}", theme.css(Colour::Curve(index)))
+/// Gives each line that has instructions a hue, here and in the editor. Steps of the golden angle keep neighbours apart.
+fn bands(run: &Run) -> String {
+    let lines = run.report.lines.iter().filter(|_| !run.report.setup.from_listing).map(|figures| figures.line);
+    let rule = |(line, index): (u32, u32)| {
+        format!(".source [data-line=\"{line}\"]{{--hue:{};--wash:15%}}", (200 + 137 * index) % 360)
     };
-    lines.map(|(index, figures)| (index, figures.line)).map(rule).collect()
+    lines.zip(0..).map(rule).collect()
 }
 
 fn help(all: &[InstructionFigures], index: usize) -> String {

@@ -3,7 +3,6 @@
 use warpscope_model::{Answer, Question};
 use warpscope_report::words::count;
 use warpscope_state::{Action, BUFFER_PAGE, Look};
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::page::Page;
@@ -36,12 +35,7 @@ fn buffer(page: &Page) -> Option<Html> {
     let choices: Vec<_> = page.buffers().map(|input| Choice::new(&input.name, &input.name)).collect();
     let onpick = page.send.reform(|name| Action::Look(Look::Buffer(name, 0)));
     let typed = name.clone();
-    let onchange = page.send.reform(move |event: Event| {
-        Action::Look(Look::Buffer(
-            typed.clone(),
-            event.target_unchecked_into::<HtmlInputElement>().value_as_number() as u64,
-        ))
-    });
+    let onchange = page.send.reform(move |first| Action::Look(Look::Buffer(typed.clone(), first)));
     let body = match page.answers.get(&question) {
         Some(Answer::Contents(values)) if values.is_empty() => ui::aside("The buffer ends before that."),
         Some(Answer::Contents(values)) => table(values, *first, input.c_type.contains("double")).view("Buffer"),
@@ -55,10 +49,7 @@ fn buffer(page: &Page) -> Option<Html> {
                 <div class="control">
                     <span>{ "After the launch" }</span>
                     <Picker label="Buffer" value={name.clone()} {choices} {onpick} />
-                    <label class="control">
-                        <span>{ "from" }</span>
-                        <input type="number" min="0" step={BUFFER_PAGE.to_string()} value={first.to_string()} {onchange} />
-                    </label>
+                    <ui::Number label="from" value={*first} step={BUFFER_PAGE} {onchange} />
                 </div>
                 { ui::aside(&format!("`{}`{length}", input.c_type)) }
                 { ui::save_table("Buffer") }

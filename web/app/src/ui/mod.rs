@@ -7,6 +7,7 @@ mod dialog;
 mod field;
 mod icons;
 mod metrics;
+mod number;
 mod table;
 
 pub use canvas::Painting;
@@ -16,6 +17,7 @@ pub use dialog::Dialog;
 pub use field::FieldInput;
 pub use icons::{CLOSE, HELP, MOON, NEXT, PAUSE, PLAY, PREVIOUS, RESET, SUN, icon_button, logo, tick};
 pub use metrics::{metric_table, metric_term};
+pub use number::Number;
 pub use table::{Table, save_table, table_card, table_disclosure};
 use warpscope_state::{Action, Pane};
 use yew::prelude::*;

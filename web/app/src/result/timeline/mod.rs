@@ -15,13 +15,12 @@ use super::{activity, zoom};
 use crate::page::Page;
 use crate::ui::{self, Choice, Picker};
 
-/// So few that an opcode fits in each.
-const CLOSE_CYCLES: u64 = 16;
-
 pub fn view(page: &Page, run: &Shared<Run>) -> Html {
     let scope = page.timeline_scheduler().map_or(Scope::Sm, Scope::Scheduler);
     let (saved, listed) = (page.clone(), page.clone());
     let save = move |caption: &str, theme| slide(&saved.timeline_chart(), caption, theme);
+    // So few cycles that an opcode, or a pair of them, fits in each.
+    let close = if run.scenario.card().is_ok_and(|card| card.dual_issue()) { 10 } else { 16 };
     let problem = match page.answers.get(&Question::Snapshot { sm: page.sm(), cycle: page.cycle() }) {
         Some(Answer::Refused(cause)) => ui::caution(cause),
         _ => Html::default(),
@@ -33,7 +32,7 @@ pub fn view(page: &Page, run: &Shared<Run>) -> Html {
                     <player::Player ..page.clone() />
                     <div class="zoom">
                         { zoom::buttons(page, rows::KEYS) }
-                        { ui::button("Single cycles", page.on(Action::Zoom(Gesture::Around(CLOSE_CYCLES)))) }
+                        { ui::button("Single cycles", page.on(Action::Zoom(Gesture::Around(close)))) }
                     </div>
                 </div>
                 <div class="whose">

@@ -2,7 +2,6 @@
 
 use gloo::timers::callback::Interval;
 use warpscope_state::{Action, Look};
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::page::Page;
@@ -33,9 +32,7 @@ pub fn Player(page: &Page) -> Html {
         }
         !is_playing
     });
-    let onchange = page.send.reform(|event: Event| {
-        Action::Look(Look::Cycle(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as u64, None))
-    });
+    let onchange = page.send.reform(|cycle| Action::Look(Look::Cycle(cycle, None)));
     let choices: Vec<_> = SPEEDS.map(|speed| Choice::new(speed.to_string(), format!("{speed} a second"))).to_vec();
     let onpick = ui::setter(&speed).reform(|speed: String| speed.parse().unwrap_or(SPEEDS[0]));
     html! {
@@ -43,10 +40,7 @@ pub fn Player(page: &Page) -> Html {
             { ui::icon_button("Previous cycle", ui::PREVIOUS, page.looks(Look::Step(-1))) }
             { ui::icon_button(if is_playing { "Pause" } else { "Play" }, if is_playing { ui::PAUSE } else { ui::PLAY }, toggle) }
             { ui::icon_button("Next cycle", ui::NEXT, page.looks(Look::Step(1))) }
-            <label class="control">
-                <span>{ "Cycle" }</span>
-                <input type="number" min="0" max={(page.whole_cycles() - 1).to_string()} value={page.cycle().to_string()} {onchange} />
-            </label>
+            <ui::Number label="Cycle" value={page.cycle()} max={Some(page.whole_cycles() - 1)} {onchange} />
             <Picker label="Cycles played" value={speed.to_string()} {choices} {onpick} />
         </div>
     }

@@ -84,6 +84,9 @@ fn loads(page: &Page, run: &Run, snapshot: &Snapshot) -> Html {
     let mut levels: Vec<_> = snapshot.in_flight.iter().filter_map(|load| load.level).collect();
     levels.sort_unstable();
     let sources = list(levels.chunk_by(|a, b| a == b).map(|same| format!("{} from {}", same.len(), level(same[0]).0)));
+    if snapshot.in_flight.is_empty() {
+        return ui::aside("No load is in flight.");
+    }
     let summary = format!("{} in flight", amount(snapshot.in_flight.len() as f64, "load"));
     let mut table = Table::default().column("The oldest", "").column("Instruction", "").column("From", "");
     table = table.column("On its way", "cost").numbers(["Issued", "Returns"]);
@@ -102,7 +105,7 @@ fn loads(page: &Page, run: &Run, snapshot: &Snapshot) -> Html {
     html! {
         <div class="loads">
             <p><b>{ summary }</b>{ if sources.is_empty() { ".".to_owned() } else { format!(": {sources}.") } }</p>
-            if !snapshot.in_flight.is_empty() { { table.view("Loads in flight") } }
+            { table.view("Loads in flight") }
         </div>
     }
 }

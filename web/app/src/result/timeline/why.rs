@@ -18,7 +18,7 @@ pub fn view(page: &Page, run: &Run) -> Html {
     };
     let cycle = count(snapshot.cycle as f64);
     let sentence = match (warp, page.slot()) {
-        (Some(warp), _) => why(&run.report, warp).0.iter().map(|each| phrase(page, each)).collect(),
+        (Some(warp), _) => sentence(page, &why(&run.report, warp).0),
         (None, Some(slot)) => Html::from(format!("Slot {slot} holds no warp in cycle {cycle}.")),
         (None, None) => Html::from(format!("No warp is here in cycle {cycle}.")),
     };
@@ -37,17 +37,31 @@ pub fn view(page: &Page, run: &Run) -> Html {
     }
 }
 
-fn phrase(page: &Page, Phrase { text, target }: &Phrase) -> Html {
-    match *target {
-        Some(Target::Instruction(index)) => {
+/// A link is a button, after which a line could break before a comma or full stop.
+fn sentence(page: &Page, phrases: &[Phrase]) -> Html {
+    let is_mark = |letter| ",.:".contains(letter);
+    let part = |(index, each): (usize, &Phrase)| {
+        let follows_link = index > 0 && phrases[index - 1].target.is_some();
+        let mark = phrases.get(index + 1).and_then(|next| next.text.chars().next()).filter(|&letter| is_mark(letter));
+        match each.target {
+            Some(target) => html!(<span class="nowrap">{ link(page, &each.text, target) }{ mark }</span>),
+            None if follows_link => each.text.trim_start_matches(is_mark).into(),
+            None => each.text.as_str().into(),
+        }
+    };
+    phrases.iter().enumerate().map(part).collect()
+}
+
+fn link(page: &Page, text: &str, target: Target) -> Html {
+    match target {
+        Target::Instruction(index) => {
             let listed = page.instruction(index).map(|figures| &figures.listed);
             let line = listed.and_then(|listed| Some(listed.span?.line.to_string()));
             let help = listed.map(|listed| format!("`{}`", listed.text));
             html!(<button class="link" data-line={line} data-help={help} onclick={page.looks(Look::Listed(index))}>{ text }</button>)
         }
-        Some(Target::Warp(slot)) => ui::link(text, page.looks(Look::Slot(slot))),
-        Some(Target::Moment { slot, cycle }) => ui::link(text, page.looks(Look::Cycle(cycle, Some(slot)))),
-        None => text.into(),
+        Target::Warp(slot) => ui::link(text, page.looks(Look::Slot(slot))),
+        Target::Moment { slot, cycle } => ui::link(text, page.looks(Look::Cycle(cycle, Some(slot)))),
     }
 }
 
