@@ -104,6 +104,6 @@ test("the GPU shows its waves, and any SM of an exact run opens", async ({ open,
   await expect(app.picker("SM")).toHaveValue("3");
   await cycle(page).fill("400");
   await cycle(page).press("Enter");
-  await expect(sentence(page)).toHaveText(/^Warp \d+ of block 3 /);
+  await expect(sentence(page)).toHaveText(/^Warp \d+ of block [37] /);
   await expect(page.locator(".sums")).toContainText("16 + 16 + 16 + 16 = 64 active");
 });

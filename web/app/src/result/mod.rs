@@ -85,7 +85,7 @@ struct ViewProps {
 fn View(ViewProps { waits, children }: &ViewProps) -> Html {
     let shown = use_mut_ref(|| children.clone());
     if !waits {
-        shown.replace(children.clone());
+        shown.borrow_mut().clone_from(children);
     }
     html!(<div class="view">{ shown.borrow().clone() }</div>)
 }
