@@ -49,16 +49,31 @@ impl<'a> Arguments<'a> {
     /// The threads along an axis that the arguments call for: as many as its guard lets through, or else one for each
     /// element of the longest buffer.
     pub fn extent(&self, axis: usize, is_only_axis: bool) -> Option<u64> {
-        let guards = self.sizes.iter().filter(|size| size.guards == Some(axis)).map(|size| size.value);
         let pointers = self.targets.iter().filter(|target| is_only_axis && target.kind == InputKind::Pointer);
-        guards.max().or_else(|| pointers.filter_map(|target| self.length(target).ok()?.0).max())
+        self.guarded(axis).or_else(|| pointers.filter_map(|target| self.length(target).ok()?.0).max())
     }
 
-    /// The threads that the host code would launch along an axis, had it the scenario's value for that axis's guard.
+    /// The threads that the host code would launch along an axis, had it the scenario's values for that axis's guards.
     pub fn rescale(&self, axis: usize, threads: u64) -> u64 {
-        let changed =
-            self.sizes.iter().find_map(|size| Some((size.value, size.replaces?)).filter(|_| size.guards == Some(axis)));
-        changed.map_or(threads, |(new, old)| threads.saturating_mul(new).div_ceil(old))
+        let changed = self.guards(axis).filter_map(|size| Some((size.value, size.replaces?)));
+        changed.fold(threads, |threads, (new, old)| threads.saturating_mul(new).div_ceil(old))
+    }
+
+    fn guards(&self, axis: usize) -> impl Iterator<Item = &Size> {
+        self.sizes.iter().filter(move |size| size.guards == Some(axis))
+    }
+
+    /// Several guards of one axis are mostly factors, as in `i < rows * columns`, unless that would be a huge launch.
+    fn guarded(&self, axis: usize) -> Option<u64> {
+        let values = || self.guards(axis).map(|size| size.value);
+        values().reduce(u64::saturating_mul).filter(|&product| product <= 1 << 28).or(values().max())
+    }
+
+    /// What each guard of an axis that has no value must be, for all of them together to let every thread through.
+    fn factor(&self, axis: usize, threads: u64) -> u64 {
+        let is_guard = |target: &&Target| target.host.guards == Some(axis) && is_whole_scalar(target);
+        let unknown = self.targets.iter().filter(is_guard).count().saturating_sub(self.guards(axis).count());
+        guess::root(threads.div_ceil(self.guarded(axis).unwrap_or(1)), unknown.max(1) as u32)
     }
 
     /// `threads` is the size of the whole launch along each axis.
@@ -83,8 +98,8 @@ impl<'a> Arguments<'a> {
             return Err(Diagnostic::error("it is a scalar, so it has no length"));
         }
         let (scalar, host) = (target.element.scalar, &target.host);
-        let (value, value_origin) =
-            choose(target.given.value.clone(), host.value.clone(), guess::scalar(scalar, host, threads));
+        let guess = guess::scalar(scalar, host, host.guards.map(|axis| self.factor(axis, threads[axis])), threads);
+        let (value, value_origin) = choose(target.given.value.clone(), host.value.clone(), guess);
         let number = self.scope.number(&value, scalar)?;
         self.scope.define(&target.name, scalar, number);
         let argument = Argument::Value { offset: target.offset, bytes: number.bytes(scalar) };
@@ -131,6 +146,10 @@ impl<'a> Arguments<'a> {
             _ => Err(Diagnostic::error(format!("its length is {length}, but must be from 0 to {most}"))),
         }
     }
+}
+
+fn is_whole_scalar(target: &Target) -> bool {
+    target.kind == InputKind::Scalar && !target.element.scalar.is_float()
 }
 
 fn blank_input(target: &Target) -> Input {

@@ -54,13 +54,19 @@ pub fn dynamic_shared_bytes(program: &Program, block: Dim3) -> u32 {
     (2 * u64::from(element_bytes.unwrap_or(0))).saturating_mul(block.count()).min(32 << 10) as u32
 }
 
-/// `threads` is the size of the whole launch along each axis.
-pub fn scalar(scalar: Scalar, host: &HostArgument, threads: [u64; 3]) -> String {
+/// The least whole number whose `degree`th power is at least `value`.
+pub fn root(value: u64, degree: u32) -> u64 {
+    let falls_short = |root: u64| root.checked_pow(degree).is_some_and(|power| power < value);
+    1 + (0..64).rev().fold(0, |root, bit| if falls_short(root | 1 << bit) { root | 1 << bit } else { root })
+}
+
+/// `as_guard` is what it must be if it guards an index, and `threads` the size of the whole launch along each axis.
+pub fn scalar(scalar: Scalar, host: &HostArgument, as_guard: Option<u64>, threads: [u64; 3]) -> String {
     if scalar.is_float() {
         return "0.5".to_owned();
     }
-    let value = match host.guards {
-        Some(axis) => threads[axis],
+    let value = match as_guard {
+        Some(value) => value,
         None if host.bounds_loop => LOOP_BOUND,
         // With two dimensions, it is most likely the length of a row.
         None if threads[1] > 1 && scalar.bytes() >= 4 => threads[0],

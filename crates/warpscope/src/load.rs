@@ -41,9 +41,9 @@ fn listing(scenario: &Scenario, card: &Card) -> Result<Loaded, Failure> {
             .with_help(format!("It has {}.", kernels.join(", ")))
     };
     let host = Host { reads_block_index: true, ..Host::default() };
-    match chosen.ok_or_else(missing).and_then(|function| function.program) {
-        Ok(program) => {
-            Ok(Loaded { program: Arc::new(program), host, from_listing: true, kernels, warnings: Vec::new() })
+    match chosen.ok_or_else(missing).and_then(|function| Ok((function.warnings(), function.program?))) {
+        Ok((warnings, program)) => {
+            Ok(Loaded { program: Arc::new(program), host, from_listing: true, kernels, warnings })
         }
         Err(error) => Err(Failure { kernels, ..error.into() }),
     }

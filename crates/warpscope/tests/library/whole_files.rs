@@ -79,6 +79,19 @@ fn guards_and_launch_are_guessed_from_each_other() {
 }
 
 #[test]
+fn the_factors_of_a_guard_share_the_launch() {
+    let flat = Scenario::new(
+        "__global__ void k(float *x, int rows, int columns) {
+           int i = blockIdx.x * blockDim.x + threadIdx.x;
+           if (i < rows * columns) x[i] = 1;
+         }",
+    );
+    assert_eq!(values(&setup(&flat))[1..], ["1024", "1024"]);
+    assert_eq!(values(&setup(&with(flat.clone(), &["grid 10", "arg rows=40"])))[1..], ["40", "64"]);
+    assert_eq!(written(&report(&with(flat, &["arg rows=30", "arg columns=50"]))), 6000.0);
+}
+
+#[test]
 fn every_course_kernel_runs_and_writes_with_nothing_given() {
     let mut faults = Vec::new();
     for file in std::fs::read_dir(format!("{}/kernels", crate::RECORDINGS)).unwrap() {
