@@ -3,7 +3,7 @@ use warpscope_model::{Diagnostic, Scenario, Settings, Table};
 
 use crate::Goal;
 
-const KEYS: &str = "The keys of `[task]` are goal, may-change, outputs, tolerance and points.";
+const KEYS: &str = "The keys of `[task]` are goal, may-change, outputs, tolerance, points and reference.";
 
 /// What a student must reach, and within which rules.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,8 @@ pub struct Task {
     /// How far a float may be off, as a share of its size, or of its buffer's usual size if that is more.
     pub tolerance: f64,
     pub points: f64,
+    /// What turns the start into the kernel that sets the right output and the time to beat, where it is not that.
+    pub reference: Settings,
     /// Further inputs, on which only the output is checked. A student's copy has none.
     pub hidden: Vec<Settings>,
 }
@@ -35,6 +37,7 @@ impl Task {
             goals: table.take_list("goal", Goal::parse)?.unwrap_or_default(),
             may_change: table.take_list("may-change", permission)?.unwrap_or_else(|| vec!["source".to_owned()]),
             outputs: table.take_list("outputs", |name| Ok(name.trim().to_owned()))?,
+            reference: table.take_table("reference")?.map(Table::into_settings).transpose()?.unwrap_or_default(),
             hidden,
         };
         table.finish(KEYS)?;
@@ -55,7 +58,8 @@ impl Task {
             Table::line("tolerance", self.tolerance),
             Table::line("points", self.points),
         ];
-        format!("\n[task]\n{}", lines.concat())
+        let reference = if self.reference.is_empty() { "" } else { "\n[task.reference]\n" };
+        format!("\n[task]\n{}{reference}{}", lines.concat(), Table::lines(&self.reference))
     }
 
     /// Whether the student may change this key of [`Scenario::set`]. Without a `name`, whether any of its entries.

@@ -98,6 +98,11 @@ impl Simulation {
         Ok(report)
     }
 
+    /// The first thing that the run did whose result a real GPU leaves to chance, such as a race.
+    pub(crate) fn hazard(&self) -> Option<Diagnostic> {
+        self.run.outcome().warnings.into_iter().find(|warning| warning.severity == Severity::Warning)
+    }
+
     /// Up to `count` scalars of a buffer, from the `first` on. They are right only if every block ran.
     pub fn contents(&self, name: &str, first: u64, count: u32) -> Result<Vec<f64>, Failure> {
         self.run.contents(name, first, count).map_err(|error| self.fail(error))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use warpscope_lessons::{Check, CheckKind, Goal, Grade, Task, Term};
-use warpscope_model::{Diagnostic, Failure, Report, Scenario};
+use warpscope_model::{Diagnostic, Failure, Report, Scenario, Severity};
 use warpscope_report::words::count;
 use warpscope_sim::Progress;
 
@@ -35,6 +35,7 @@ struct Reference {
     report: Report,
     outputs: Vec<Expected>,
     slices: u64,
+    has_hazard: bool,
 }
 
 /// The marks of the attempt that is under way.
@@ -84,7 +85,7 @@ impl Judge {
         let mut trial = match self.trial.take() {
             Some(trial) => trial,
             None => {
-                let scenario = self.on_input(&self.start, self.references.len())?;
+                let scenario = self.on_input(&self.start.clone().with(&self.task.reference)?, self.references.len())?;
                 let simulation = Simulation::start(&scenario)?;
                 // A mistyped name would leave a hidden input the same as the visible one.
                 check_names(&scenario, simulation.setup())?;
@@ -94,7 +95,8 @@ impl Judge {
         if trial.step()? {
             let (report, outputs) = (trial.simulation.report(), outputs::expect(&self.task, &trial.simulation)?);
             self.task.goals.iter().try_for_each(|goal| check_goal(goal, &report, &report).map(drop))?;
-            self.references.push(Arc::new(Reference { report, outputs, slices: trial.slices }));
+            let has_hazard = trial.simulation.hazard().is_some();
+            self.references.push(Arc::new(Reference { report, outputs, slices: trial.slices, has_hazard }));
         } else if trial.slices < MAX_SLICES {
             self.trial = Some(trial);
         } else {
@@ -108,6 +110,10 @@ impl Judge {
         let limit = WORK_FACTOR * reference.slices + SPARE_SLICES;
         let stepped = self.trial.take().map_or_else(|| self.begin(&reference), Ok).and_then(|mut trial| {
             let has_ended = trial.step().map_err(did_not_run)?;
+            // Leaving a barrier out saves time, and may well give the right output in this one order of events.
+            if let Some(hazard) = (has_ended && !reference.has_hazard).then(|| trial.simulation.hazard()).flatten() {
+                return Err(did_not_run(Diagnostic { severity: Severity::Error, ..hazard }.into()));
+            }
             let gave_up = || (CheckKind::Run, format!("It was stopped: {}.", too_long(limit)));
             (has_ended || trial.slices < limit).then_some((trial, has_ended)).ok_or_else(gave_up)
         });
@@ -171,7 +177,7 @@ impl Sheet {
     fn note(&mut self, kind: CheckKind, problem: Option<String>) {
         let (kind, name) = match (self.input, kind) {
             (0, CheckKind::Rules) => (kind, "Keeps to the rules".to_owned()),
-            (0, CheckKind::Run) => (kind, "Runs to its end".to_owned()),
+            (0, CheckKind::Run) => (kind, "Runs without a fault".to_owned()),
             (0, _) => (kind, "Right output".to_owned()),
             (input, _) => (CheckKind::Hidden, format!("Right output on hidden input {input}")),
         };

@@ -126,6 +126,29 @@ fn one_wrong_element_fails() {
 }
 
 #[test]
+fn a_race_fails_though_it_leaves_the_right_output() {
+    let passed_on = |barrier: &str| {
+        let body =
+            format!("__shared__ int s[256]; s[threadIdx.x] = 0; {barrier} n += s[255 - threadIdx.x];\n  for (int i");
+        attempt("for (int i", &body)
+    };
+    fails(passed_on(""), CheckKind::Run, "a race on shared memory");
+    assert_eq!(grade(passed_on("__syncthreads();")).score, 2.0);
+}
+
+#[test]
+fn a_start_may_be_unfinished_if_a_reference_sets_the_output() {
+    let unfinished = EXERCISE
+        .replace("    y[i] = x[i] * x[i];\n", "#ifdef PLAIN\n    y[i] = x[i] * x[i];\n#endif\n")
+        .replace("[[hidden]]", "[task.reference]\ndefine = \"PLAIN\"\n\n[[hidden]]");
+    let lesson = Lesson::parse(&Lesson::parse(&unfinished).unwrap().student_text).unwrap();
+    let attempts = vec![lesson.start.clone(), with(lesson.start.clone(), &["define PLAIN"]), attempt("", "")];
+    let Finding::Grades(grades) = Worker::run(lesson.judge(attempts).unwrap()).unwrap() else { panic!() };
+    let kinds: Vec<_> = grades.iter().map(|grade| grade.first_failure().unwrap().kind).collect();
+    assert_eq!((kinds, grades[2].score), (vec![CheckKind::Output, CheckKind::Rules, CheckKind::Goal], 2.0));
+}
+
+#[test]
 fn a_hidden_input_catches_a_shortcut_that_the_students_copy_passes() {
     let shortcut = attempt("x[i] < 0", "0");
     fails(shortcut.clone(), CheckKind::Hidden, "`signs[0]` is 0");
