@@ -99,6 +99,8 @@ pub struct Verdict {
 pub enum Bound {
     LaunchOverhead,
     TooFewBlocks,
+    /// A few SMs work on long after the others have finished.
+    Tail,
     BlockStarts,
     EmptySchedulers,
     Dram,

@@ -57,6 +57,7 @@ pub fn cause(bound: Bound) -> String {
     let fixed = match bound {
         Bound::LaunchOverhead => "launch overhead",
         Bound::TooFewBlocks => "too few blocks",
+        Bound::Tail => "a tail, in which most SMs are idle",
         Bound::BlockStarts => "the rate at which blocks start",
         Bound::EmptySchedulers => "empty schedulers",
         Bound::Dram => "DRAM bandwidth",
@@ -70,43 +71,45 @@ pub fn cause(bound: Bound) -> String {
     fixed.to_owned()
 }
 
-/// Whether a unit is at its limit, so that more warps would only queue for it.
-pub fn is_saturated(bound: Bound) -> bool {
-    matches!(bound, Bound::Dram | Bound::L2 | Bound::L1 | Bound::Pcie | Bound::Pipe(_) | Bound::Issue)
+/// The unit that is at its limit, so that more warps would only queue for it. It may be so in just a few SMs.
+pub fn saturated_unit(profile: &Profile) -> Option<Bound> {
+    shared_unit(profile).or(sm_unit(profile).filter(|&bound| bound != Bound::BlockStarts))
 }
 
 fn bound(profile: &Profile) -> Bound {
-    let (card, running) = (profile.card, profile.running_cycles());
-    if profile.counters.launch_cycles > running {
+    if profile.counters.launch_cycles > profile.running_cycles() {
         return Bound::LaunchOverhead;
     }
-    let while_running = ratio(profile.counters.elapsed_cycles, running);
-    let shared_units = [
-        (Bound::Pcie, profile.pcie_use() * while_running),
-        (Bound::Dram, profile.dram_use() / card.dram_efficiency() * while_running),
-        (Bound::L2, profile.l2_use() * while_running),
+    let is_uneven = profile.sm_cycles / profile.sms() <= 0.6 * profile.counters.busiest_sm_active_cycles;
+    let idleness = [
+        (Bound::TooFewBlocks, profile.blocks() <= 0.6 * profile.sms()),
+        (Bound::Tail, is_uneven),
+        (Bound::EmptySchedulers, profile.empty_schedulers() > 0 && profile.issued_warps() >= 0.5),
     ];
-    // What the outer one moves also passes through L2, which would be no faster for moving it sooner.
-    if let Some((bound, _)) = shared_units.into_iter().find(|&(_, share)| share >= SATURATED) {
-        return bound;
-    }
-    if 2.0 * profile.blocks() <= profile.sms() {
-        return Bound::TooFewBlocks;
-    }
-    if profile.empty_schedulers() > 0 && profile.issued_warps() >= 0.5 {
-        return Bound::EmptySchedulers;
-    }
+    let idle = idleness.into_iter().find_map(|(bound, holds)| holds.then_some(bound));
+    shared_unit(profile).or(idle).or_else(|| sm_unit(profile)).unwrap_or_else(|| Bound::Latency(profile.top_stall()))
+}
+
+/// The outermost counts, since what it moves also keeps L2 busy.
+fn shared_unit(profile: &Profile) -> Option<Bound> {
+    let while_running = ratio(profile.counters.elapsed_cycles, profile.running_cycles());
+    let units = [
+        (Bound::Pcie, profile.pcie_use()),
+        (Bound::Dram, profile.dram_use() / profile.card.dram_efficiency()),
+        (Bound::L2, profile.l2_use()),
+    ];
+    units.into_iter().find(|&(_, share)| share * while_running >= SATURATED).map(|(bound, _)| bound)
+}
+
+fn sm_unit(profile: &Profile) -> Option<Bound> {
     let (pipe, pipe_use) = profile.busiest_pipe(|_| true);
-    let sm_units = [
+    let starts = profile.blocks() / profile.sms() * profile.block_interval();
+    let units = [
         (Bound::L1, profile.l1_use()),
         (if pipe == Pipe::Lsu && profile.l1_use() >= SATURATED { Bound::L1 } else { Bound::Pipe(pipe) }, pipe_use),
         // A pipe that takes nearly every instruction says more than the issue slots that feed it.
         (Bound::Issue, if pipe_use >= SATURATED { 0.0 } else { profile.issue_slot_use() }),
-        (Bound::BlockStarts, ratio(profile.blocks() / profile.sms() * profile.block_interval(), running)),
+        (Bound::BlockStarts, ratio(starts, profile.running_cycles())),
     ];
-    saturated(sm_units).unwrap_or_else(|| Bound::Latency(profile.top_stall()))
-}
-
-fn saturated(units: impl IntoIterator<Item = (Bound, f64)>) -> Option<Bound> {
     largest(units).filter(|&(_, share)| share >= SATURATED).map(|(bound, _)| bound)
 }

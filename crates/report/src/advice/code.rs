@@ -1,7 +1,7 @@
 //! Advice on the kernel's build, arithmetic and accesses.
 
 use warpscope_gpu::WARP_SIZE;
-use warpscope_model::{Advice, SectionId};
+use warpscope_model::{Advice, InstructionCounters, ListedInstruction, Pipe, SectionId};
 
 use super::{Case, inform, optimize, overall};
 use crate::profile::{Space, ratio};
@@ -31,6 +31,8 @@ pub fn bottleneck(case: &Case) -> Option<Advice> {
         ("High throughput", "That is near the limit: only asking less of the busiest unit will make this faster.")
     } else if compute.max(memory) < 0.6 && p.waves() < 1.0 {
         ("Small grid", "Neither is near its limit, and the grid is too small to fill the GPU.")
+    } else if compute.max(memory) < 0.6 && p.sm_presence() < 0.6 {
+        ("Idle SMs", "Neither is near its limit, because the SMs hold no warps for much of the time.")
     } else if compute.max(memory) < 0.6 {
         ("Latency", "Neither is near its limit, so time goes to waiting. The warp states show what for.")
     } else if compute - memory >= 0.1 {
@@ -55,6 +57,23 @@ pub fn pipes(case: &Case) -> Option<Advice> {
     };
     let text = format!("The busiest math pipe is {name} ({work}), at {} of active cycles. {meaning}", percent(share));
     Some(inform("pipe_utilization", SectionId::ComputeWorkloadAnalysis, "Math pipes", text))
+}
+
+pub fn doubles(case: &Case) -> Option<Advice> {
+    let p = case.profile;
+    let widened = |listed: &ListedInstruction, counted: &InstructionCounters| {
+        if listed.text.contains("F2F.F64.F32") { counted.executed } else { 0.0 }
+    };
+    let (line, share) = (p.top_line(widened), p.pipe_use(Pipe::Fp64));
+    let text = format!(
+        "Floats are converted to doubles{}, and the FP64 pipe is busy in {} of active cycles. If that is not meant, \
+         write constants as `0.5f` and not `0.5`, and call `sqrtf` and not `sqrt`.",
+        on_line(line),
+        percent(share)
+    );
+    let advice = optimize("double_precision", SectionId::ComputeWorkloadAnalysis, "Floats computed as doubles", text);
+    let converts = p.instructions().any(|(listed, counted)| widened(listed, counted) > 0.0);
+    (converts && share >= 0.2).then(|| Advice { speedup: overall(share * p.sm_presence()), line, ..advice })
 }
 
 pub fn divergence(case: &Case) -> Option<Advice> {

@@ -5,7 +5,7 @@ use warpscope_model::{Advice, Bound, SectionId};
 
 use super::{Case, optimize, overall};
 use crate::profile::ratio;
-use crate::verdict::is_saturated;
+use crate::verdict::saturated_unit;
 use crate::words::{self, amount, count, figure, list, percent};
 
 pub fn block_size(case: &Case) -> Option<Advice> {
@@ -94,7 +94,7 @@ pub fn theoretical_occupancy(case: &Case) -> Option<Advice> {
         list(limiters().map(cure))
     );
     let advice = optimize("theoretical_occupancy", SectionId::Occupancy, "Low theoretical occupancy", text);
-    let fires = p.theoretical_occupancy() < 0.8 && !is_saturated(case.bound);
+    let fires = p.theoretical_occupancy() < 0.8 && saturated_unit(p).is_none();
     fires.then(|| Advice { speedup: case.within_headroom(1.0 - p.theoretical_occupancy()), ..advice })
 }
 
@@ -109,6 +109,6 @@ pub fn achieved_occupancy(case: &Case) -> Option<Advice> {
     };
     let text = format!("Occupancy could be {}, but averages {}. {reason}", percent(theoretical), percent(achieved));
     let advice = optimize("achieved_occupancy", SectionId::Occupancy, "Low achieved occupancy", text);
-    let fires = theoretical - achieved > 0.1 && !is_saturated(case.bound);
+    let fires = theoretical - achieved > 0.1 && saturated_unit(p).is_none();
     fires.then(|| Advice { speedup: case.within_headroom(1.0 - achieved / theoretical), ..advice })
 }

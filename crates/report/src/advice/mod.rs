@@ -17,6 +17,7 @@ pub fn advice(profile: &Profile, bound: Bound) -> Vec<Advice> {
         code::dead_code,
         code::bottleneck,
         code::pipes,
+        code::doubles,
         code::divergence,
         code::uncoalesced,
         code::bank_conflicts,

@@ -5,7 +5,7 @@ use warpscope_model::{Advice, SectionId, WarpState};
 use super::{Case, local, optimize, overall};
 use crate::profile::{Profile, ratio};
 use crate::states::{self, StateWords};
-use crate::verdict::{cause, is_saturated, issue_rate};
+use crate::verdict::{cause, issue_rate, saturated_unit};
 use crate::words::{self, amount, figure, list, on_line, percent};
 
 pub fn empty_schedulers(case: &Case) -> Option<Advice> {
@@ -27,12 +27,12 @@ pub fn empty_schedulers(case: &Case) -> Option<Advice> {
 
 pub fn issue_slots(case: &Case) -> Option<Advice> {
     let (p, headroom) = (case.profile, case.headroom()?);
-    let way_forward = if is_saturated(case.bound) {
+    let way_forward = if let Some(unit) = saturated_unit(p) {
         let stall = p.top_stall();
         format!(
-            "More warps will not help, because the launch is bound by {}: they would only queue for it. Ask less of \
+            "More warps on an SM will not help, because they are bound by {}: they would only queue for it. Ask less of \
              it, starting with {}{}.",
-            cause(case.bound),
+            cause(unit),
             states::words(stall).label,
             on_line(p.line_of(stall))
         )

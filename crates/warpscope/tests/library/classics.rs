@@ -146,7 +146,7 @@ fn more_warps_do_not_help_a_saturated_unit() {
     between(&report, ISSUED, 0.0, 1.0 / 50.0);
     let text = advice(&report, "issue_slot_utilization").unwrap();
     assert!(
-        text.contains("More warps will not help") && text.contains("Stall L") && text.contains("on line 8"),
+        text.contains("More warps on an SM will not help") && text.contains("Stall L") && text.contains("on line 8"),
         "{text}"
     );
     assert!(report.advice.iter().all(|advice| !advice.rule.contains("occupancy")));

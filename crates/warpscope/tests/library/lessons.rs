@@ -1,7 +1,7 @@
 //! Every built-in lesson does what its text says.
 
 use warpscope::lessons::{CheckKind, Finding, Grade, LESSONS, Lesson, TEMPLATE};
-use warpscope::{Dim3, Grid, Origin, Scenario, Simulation, Worker};
+use warpscope::{Bound, Dim3, Grid, Origin, Pipe, Scenario, Simulation, WarpState, Worker};
 
 use crate::{RECORDINGS, near, report, value};
 
@@ -115,4 +115,24 @@ fn the_real_report_is_the_recorded_one() {
         measured("gpu__time_duration.sum"),
         10.0,
     );
+}
+
+#[test]
+fn the_verdict_and_the_first_advice_agree_with_the_lesson() {
+    let cases = [
+        ("loads-in-flight", Bound::Latency(WarpState::LongScoreboard), "warp_stall"),
+        ("occupancy-limits", Bound::Latency(WarpState::LongScoreboard), "theoretical_occupancy"),
+        ("enough-occupancy", Bound::Pipe(Pipe::Fp64), "double_precision"),
+        ("none-eligible", Bound::Dram, "uncoalesced_global"),
+        ("one-scheduler", Bound::EmptySchedulers, "empty_schedulers"),
+        ("bank-conflicts", Bound::L1, "bank_conflicts"),
+        ("divergence", Bound::Pipe(Pipe::Fma), "thread_divergence"),
+        ("barriers", Bound::Latency(WarpState::Barrier), "warp_stall"),
+        ("tail", Bound::Tail, "tail_effect"),
+        ("real-report", Bound::TooFewBlocks, "small_grid"),
+    ];
+    for (id, bound, rule) in cases {
+        let report = report(&Lesson::built_in(id).unwrap().start);
+        assert_eq!((report.verdict.bound, report.advice[0].rule.as_str()), (bound, rule), "{id}");
+    }
 }
