@@ -82,9 +82,23 @@ impl Card {
         };
         let value = value.ok_or_else(|| CardError::BadValue(figure, text.to_owned()))?;
         if value != self.value(figure) {
+            if figure == Figure::clock_mhz {
+                self.follow_clock(value / self.clock_mhz());
+            }
             self.figures[figure as usize] = (value, Source::Changed);
         }
         Ok(())
+    }
+
+    /// L2 keeps step with the SMs, and DRAM keeps its own time. Figures that were set stay as they were set.
+    fn follow_clock(&mut self, ratio: f64) {
+        let on_chip = f64::from(self.l2_latency() + self.l2_far_latency() / 2).min(self.dram_latency().into());
+        let dram_latency = on_chip + (f64::from(self.dram_latency()) - on_chip) * ratio;
+        for (figure, value) in [(Figure::l2_gbps, self.l2_gbps() * ratio), (Figure::dram_latency, dram_latency)] {
+            if self.source(figure) != Source::Changed {
+                self.figures[figure as usize].0 = value.round().max(1.0);
+            }
+        }
     }
 
     /// The figures that [`Card::set`] has changed.

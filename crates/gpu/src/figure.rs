@@ -126,7 +126,7 @@ impl Figure {
 
 figures! {
     sms: u32, "", Range::Whole(1, 512), "Streaming multiprocessors";
-    clock_mhz: f64, "MHz", Range::Real(10.0, 1e5), "SM clock";
+    clock_mhz: f64, "MHz", Range::Real(10.0, 1e5), "SM clock, which L2 follows and DRAM does not";
     cache: Cache, "", Range::Choice(<Cache as VariantNames>::VARIANTS), "Cold times a first launch, as Nsight Compute does; warm times a second one";
 
     schedulers: u32, "per SM", Range::Whole(1, 8), "Warp schedulers";
@@ -206,6 +206,7 @@ figures! {
     write_back_ns: f64, "ns", Range::Real(0.0, 1e5), "How far L2 lets stores run ahead of DRAM";
     l2_kb: u32, "KB", Range::Whole(16, 1 << 18), "L2 cache";
     l2_gbps: f64, "GB/s", BANDWIDTH, "L2 bandwidth";
+    l2_read_sectors: u32, "", Range::Whole(1, 4), "Sectors of a line that L2 sends in the time that it needs to take in one";
     l2_slices: u32, "", Range::Whole(1, 256), "Slices of L2, each with its own unit for atomics";
     atomic_cycles: f64, "cycles", Range::Real(0.1, 1e3), "Time for which an atomic on one sector takes its slice";
     atomic_int_latency: f64, "cycles", Range::Real(0.1, 1e3), "Least time between two integer atomics on one address";
@@ -216,9 +217,10 @@ figures! {
     dram_burst: u32, "bytes", Range::Whole(32, 128), "What DRAM reads at a time";
     pcie_gbps: f64, "GB/s", BANDWIDTH, "Bandwidth to pinned host memory";
 
-    l0_instruction_kb: u32, "KB", Range::Whole(1, 1024), "Instruction cache next to the schedulers";
-    l1_instruction_kb: u32, "KB", Range::Whole(1, 4096), "Instruction and constant cache of an SM";
+    first_fetch_latency: u32, "cycles", DELAY, "Latency of a kernel's first instructions, which the launch brings near";
+    prefetch_lines: u32, "of 128 bytes", Range::Whole(1, 1024), "Lines of instructions that an SM asks for at a time";
     fetch_latency: u32, "cycles", DELAY, "Latency of instructions that are not yet in the SM; 0 for never";
-    parameter_latency: u32, "cycles", DELAY, "Latency of parameters that are not yet in the SM; 0 for never";
+    first_constant_latency: u32, "cycles", DELAY, "Latency of an SM's first constant, with which the parameters come near";
+    parameter_latency: u32, "cycles", DELAY, "Latency of each further line of parameters";
     fence_latency: u32, "cycles", DELAY, "What a fence over the whole GPU costs once earlier stores have been taken";
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Source {
     Recorded,
+    Fitted,
     Nvidia,
     DeviceQuery,
     Ptxas,
@@ -27,6 +28,7 @@ impl Source {
     pub fn citation(self) -> &'static str {
         match self {
             Self::Recorded => "Measured in this project's H100 recordings",
+            Self::Fitted => "Fitted to this project's H100 recordings",
             Self::Nvidia => "NVIDIA's programming and profiling guides, whitepapers and cuda_occupancy.h",
             Self::DeviceQuery => "deviceQuery listings posted by owners of the card",
             Self::Ptxas => "Decoded from the control bits that ptxas 12.9 emits",

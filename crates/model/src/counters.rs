@@ -94,7 +94,7 @@ pub struct MemoryCounters {
     pub shared_store_requests: f64,
     pub shared_store_wavefronts: f64,
     pub shared_store_conflicts: f64,
-    /// Global and local sectors that were loaded, and those of them that were in L1.
+    /// Global and local sectors that were loaded or stored, and those of them that were in L1.
     pub l1_sectors: f64,
     pub l1_hit_sectors: f64,
     /// Cycles that L1's busiest part was taken, summed over the SMs.

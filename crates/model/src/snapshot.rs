@@ -118,11 +118,13 @@ impl Gate {
     /// Room for them all, as a power of two, so that an index needs no check.
     pub const COUNT: usize = 16;
 
+    #[inline]
     pub fn is_queue(self) -> bool {
         self >= Self::Xu
     }
 
     /// The state of a warp that finds it closed.
+    #[inline]
     pub fn stall(self) -> WarpState {
         match self {
             Self::Xu | Self::Adu | Self::Mio => WarpState::MioThrottle,

@@ -170,7 +170,13 @@ impl Others {
     /// Whether another block pays for writing this line back.
     pub fn also_write(&self, line: u64) -> bool {
         let sharings = self.buffers.get(locate(line * LINE_BYTES).0);
-        sharings.is_some_and(|[_, stores, _]| fraction(scramble(line)) >= stores.own_share(self.grid, 3))
+        sharings.is_some_and(|[_, stores, _]| {
+            // Where all that they write stays in L2, each unit goes out once, however many blocks write to it.
+            let kept = stores.population.filter(|&population| population < self.l2_units);
+            let first_to_write =
+                kept.map_or(1.0, |population| population / (stores.per_block * self.grid.count() as f64));
+            fraction(scramble(line)) >= stores.own_share(self.grid, 3).min(first_to_write)
+        })
     }
 
     /// Whether blocks all over the grid update this line too.

@@ -27,10 +27,13 @@ pub fn choose(instruction: &Instruction) -> Option<Choice> {
     match instruction.opcode {
         Opcode::FADD if plain => compute(|op, lanes| op.map(lanes, |[a, b]| canonical(float(a) + float(b)))),
         Opcode::FMUL if plain => compute(|op, lanes| op.map(lanes, |[a, b]| canonical(float(a) * float(b)))),
-        Opcode::FFMA if plain => compute_with(mode, multiply_add),
-        Opcode::FADD => compute_with(mode, |op, lanes| op.map(lanes, |[a, b]| carefully(op, [a, ONE, b]))),
-        Opcode::FMUL => compute_with(mode, |op, lanes| op.map(lanes, |[a, b]| carefully(op, [a, b, 1 << 31]))),
-        Opcode::FFMA => compute_with(mode, |op, lanes| op.map(lanes, |sources| carefully(op, sources))),
+        Opcode::FFMA if plain => compute(|op, lanes| {
+            let [a, b, c] = from_fn(|position| op.source(lanes, position));
+            lanes.write(op.result, multiply_add(a, b, c));
+        }),
+        Opcode::FADD => compute_with(mode, |op, lanes| modified(op, lanes, |a, b, _| [a, [ONE; LANES], b])),
+        Opcode::FMUL => compute_with(mode, |op, lanes| modified(op, lanes, |a, b, _| [a, b, [1 << 31; LANES]])),
+        Opcode::FFMA => compute_with(mode, |op, lanes| modified(op, lanes, |a, b, c| [a, b, c])),
         Opcode::FMNMX => compute_with(mode, |op, lanes| {
             let ([a, b], minimum) = (floats(op, lanes), lanes.flag(op.flags[0]));
             lanes.write(op.result, from_fn(|lane| canonical(extreme(a[lane], b[lane], has_lane(minimum, lane)))));
@@ -124,24 +127,26 @@ pub fn compare<T: PartialOrd>(bits: u32, a: &[T; LANES], b: &[T; LANES]) -> u32 
     (0..4).fold(0, |mask, bit| mask | outcomes[bit] & all_or_none(bits >> bit & 1 == 1))
 }
 
-/// `a * b + c` with every modifier.
-#[inline(always)]
-fn carefully(op: &Operation, sources: [u32; 3]) -> u32 {
+/// A multiply-add with any modifiers, of what `terms` makes of the sources.
+fn modified(op: &Operation, lanes: &mut Lanes, terms: fn(Row, Row, Row) -> [Row; 3]) {
     let [details, scale] = op.mode;
-    let flush = |bits| if details & FLUSH != 0 { flushed(bits) } else { bits };
-    let [a, b, c] = sources.each(|bits| float(flush(bits)));
-    let value = Rounding::from_mode(details).to_float(fused(a * float(scale), b, c));
-    match details & SATURATE {
-        0 => flush(canonical(value)),
-        _ if value > 0.0 => flush(value.min(1.0).to_bits()),
-        _ => 0,
+    let flush = |row: &Row| if details & FLUSH != 0 { row.each(flushed) } else { *row };
+    let [a, b, c] = terms(flush(op.source(lanes, 0)), flush(op.source(lanes, 1)), flush(op.source(lanes, 2)));
+    let a = if scale == ONE { a } else { a.each(|bits| (float(bits) * float(scale)).to_bits()) };
+    let mut values = match Rounding::from_mode(details) {
+        Rounding::Nearest => multiply_add(&a, &b, &c),
+        rounding => from_fn(|lane| canonical(rounding.to_float(fused(float(a[lane]), float(b[lane]), float(c[lane]))))),
+    };
+    if details & SATURATE != 0 {
+        values = values.each(|bits| if float(bits) > 0.0 { bits.min(ONE) } else { 0 });
     }
+    lanes.write(op.result, flush(&values));
 }
 
 /// Summing in a double rounds twice, which matters only near a tie or below the normal range. Those are redone,
 /// and so are NaNs.
-fn multiply_add(op: &Operation, lanes: &mut Lanes) {
-    let [a, b, c] = from_fn(|position| op.source(lanes, position));
+#[inline(always)]
+fn multiply_add(a: &Row, b: &Row, c: &Row) -> Row {
     let sums: [f64; LANES] =
         from_fn(|lane| f64::from(float(a[lane])) * f64::from(float(b[lane])) + f64::from(float(c[lane])));
     let (values, tails): (Row, Row) = (sums.each(|sum| (sum as f32).to_bits()), sums.each(|sum| sum.to_bits() as u32));
@@ -153,9 +158,9 @@ fn multiply_add(op: &Operation, lanes: &mut Lanes) {
         doubtful |= tiny | size.simd_gt(infinite) | (tail << 3i32).simd_eq(i32x4::splat(i32::MIN));
     }
     if doubtful.any() {
-        op.map(lanes, |[a, b, c]| canonical(fused(float(a), float(b), float(c)) as f32));
+        from_fn(|lane| canonical(fused(float(a[lane]), float(b[lane]), float(c[lane])) as f32))
     } else {
-        lanes.write(op.result, values);
+        values
     }
 }
 

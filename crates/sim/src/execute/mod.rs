@@ -195,6 +195,23 @@ impl Executor {
                 compute(op, &mut lanes);
                 Ok(Effect::Nothing)
             }
+            _ => self.step_beyond_registers(op, warp, block, active, clock),
+        };
+        effect.map(|effect| Step { effect, active })
+    }
+
+    #[inline(never)]
+    fn step_beyond_registers(
+        &mut self,
+        op: &Operation,
+        warp: &mut Warp,
+        block: &mut Block,
+        active: u32,
+        clock: u64,
+    ) -> Result<Effect, Box<Diagnostic>> {
+        let at = warp.paths.running.at - 1;
+        let effect = match &op.action {
+            Action::Compute(_) => Ok(Effect::Nothing),
             Action::Special { register, wide } => {
                 self.read_special(*register, *wide, op, (warp, block), active, clock);
                 Ok(Effect::Nothing)
@@ -202,7 +219,7 @@ impl Executor {
             Action::Memory(transfer) => self.transfer(transfer, op, warp, block, active).map(|()| Effect::Access),
             Action::Flow(flow) => self.flow(*flow, op, warp, block, active),
         };
-        effect.map(|effect| Step { effect, active }).map_err(|fault| self.explain(fault, at, warp, block))
+        effect.map_err(|fault| self.explain(fault, at, warp, block))
     }
 
     #[inline(always)]

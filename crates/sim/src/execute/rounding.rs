@@ -50,17 +50,19 @@ impl Rounding {
         }
     }
 
+    /// Without branches, so that it runs as SIMD: the bits of a float count up with its size.
+    #[inline(always)]
     pub fn to_float(self, value: f64) -> f32 {
         let nearest = value as f32;
-        match self.step(nearest.into(), value - f64::from(nearest)) {
-            1 => nearest.next_up(),
-            -1 => nearest.next_down(),
-            _ => nearest,
-        }
+        let (size, wanted, negative) = (f64::from(nearest).abs(), value.abs(), value < 0.0);
+        let away = ((self == Self::Up) & !negative) | ((self == Self::Down) & negative);
+        let toward = (self != Self::Nearest) & !away;
+        f32::from_bits(nearest.to_bits() + u32::from(away & (size < wanted)) - u32::from(toward & (size > wanted)))
     }
 }
 
 /// The sum, and by how much the exact sum exceeds it.
+#[inline(always)]
 pub fn two_sum(a: f64, b: f64) -> (f64, f64) {
     let sum = a + b;
     let from_b = sum - a;
@@ -68,6 +70,7 @@ pub fn two_sum(a: f64, b: f64) -> (f64, f64) {
 }
 
 /// Marks an inexact value by making it odd, so that rounding it to a narrower type is as good as rounding once.
+#[inline(always)]
 pub fn sticky((nearest, excess): (f64, f64)) -> f64 {
     let inexact = u64::from(excess.abs() > 0.0);
     let overshot = (nearest.to_bits() ^ excess.to_bits()) >> 63 & inexact;
@@ -75,6 +78,7 @@ pub fn sticky((nearest, excess): (f64, f64)) -> f64 {
 }
 
 /// `a * b + c`, ready to be rounded to a float or a half.
+#[inline(always)]
 pub fn fused(a: f32, b: f32, c: f32) -> f64 {
     sticky(two_sum(f64::from(a) * f64::from(b), c.into()))
 }

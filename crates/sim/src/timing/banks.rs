@@ -178,8 +178,11 @@ impl Coalescer {
         let between = |first: u64, end: u64| !(u32::MAX << end) & u32::MAX << first;
         let mut sectors = between(start / SECTOR_BYTES, (start + bytes).div_ceil(SECTOR_BYTES));
         let mut whole = between(start.div_ceil(SECTOR_BYTES), (start + bytes) / SECTOR_BYTES);
+        let mut rest = bytes;
         while sectors != 0 {
-            self.add(Piece { line, sectors: sectors as u8 & 15, whole: whole as u8 & 15 });
+            let here = rest.min(LINE_BYTES - (address + bytes - rest) % LINE_BYTES);
+            rest -= here;
+            self.add(Piece { line, sectors: sectors as u8 & 15, whole: whole as u8 & 15, bytes: here as u8 });
             (line, sectors, whole) = (line + 1, sectors >> 4, whole >> 4);
         }
     }
@@ -190,7 +193,10 @@ impl Coalescer {
         self.bounds = (lowest.min(piece.line), highest.max(piece.line));
         let may_be_known = (lowest..=highest).contains(&piece.line);
         match may_be_known.then(|| self.pieces.iter_mut().rfind(|known| known.line == piece.line)).flatten() {
-            Some(known) => (known.sectors, known.whole) = (known.sectors | piece.sectors, known.whole | piece.whole),
+            Some(known) => {
+                (known.sectors, known.whole) = (known.sectors | piece.sectors, known.whole | piece.whole);
+                known.bytes = known.bytes.saturating_add(piece.bytes);
+            }
             None => self.pieces.push(piece),
         }
     }

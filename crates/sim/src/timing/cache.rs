@@ -14,6 +14,7 @@ pub struct Piece {
     pub sectors: u8,
     /// Those of which it covers every byte.
     pub whole: u8,
+    pub bytes: u8,
 }
 
 impl Piece {
@@ -37,6 +38,11 @@ pub struct Line {
     pub copied: u8,
     /// In L1: the slot that last stored to it.
     pub writer: u8,
+    /// In L1: the sectors that stores have touched, whole or not.
+    pub stored: u8,
+    /// In L2: the bytes written to it, and the sectors that DRAM has been asked to complete.
+    pub bytes_written: u8,
+    pub completing: u8,
 }
 
 impl Line {
@@ -66,6 +72,8 @@ const FIRST_ORDER: u32 = 0x7654_3210;
 
 #[derive(Clone, Debug)]
 pub struct Cache {
+    /// Where each set is among those that have been used, so that a small launch pays little. The first stays empty.
+    places: Vec<u32>,
     sets: Vec<Set>,
 }
 
@@ -74,25 +82,25 @@ impl Cache {
         // With a prime number of sets, every stride spreads over all of them, as the hardware's hash has it.
         let is_prime = |count: &usize| (2..=count.isqrt()).all(|factor| !count.is_multiple_of(factor));
         let sets = (1..=(bytes / LINE_BYTES) as usize / WAYS).rev().find(is_prime).unwrap_or(1);
-        Self { sets: vec![Set::default(); sets] }
+        Self { places: vec![0; sets], sets: vec![Set::default()] }
     }
 
     pub fn bytes(&self) -> u64 {
-        size_of_val(self.sets.as_slice()) as u64
+        (size_of_val(self.sets.as_slice()) + size_of_val(self.places.as_slice())) as u64
     }
 
     /// The set of a line, and its tag, which is never 0.
     #[inline(always)]
     fn place(&self, line: u64) -> (usize, u32) {
         let near = (line as u32).wrapping_add((scramble(line >> 32) >> 32) as u32) & u32::MAX >> 1;
-        ((near % self.sets.len() as u32) as usize, near + 1)
+        ((near % self.places.len() as u32) as usize, near + 1)
     }
 
     /// What it has of a line, without counting as a use.
     #[inline(always)]
     pub fn peek(&self, line: u64) -> Line {
         let (index, tag) = self.place(line);
-        let set = &self.sets[index];
+        let set = &self.sets[self.places[index] as usize];
         set.tags.iter().position(|&other| other == tag).map_or(Line::default(), |way| set.lines[way])
     }
 
@@ -100,7 +108,11 @@ impl Cache {
     #[inline(always)]
     pub fn entry(&mut self, line: u64) -> &mut Line {
         let (index, tag) = self.place(line);
-        let set = &mut self.sets[index];
+        if self.places[index] == 0 {
+            self.places[index] = self.sets.len() as u32;
+            self.sets.push(Set::default());
+        }
+        let set = &mut self.sets[self.places[index] as usize];
         let order = set.order ^ FIRST_ORDER;
         let way = set.tags.iter().position(|&other| other == tag).unwrap_or_else(|| {
             let oldest = (order >> 28) as usize % WAYS;

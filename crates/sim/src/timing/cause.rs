@@ -75,6 +75,7 @@ impl Inquiry<'_> {
             WarpState::NoInstruction => {
                 let line = self.model.instructions[slot.warp.at()].line;
                 let figure = match slot.executed {
+                    0 if sm.fetch.arrival(line) == until => Figure::first_fetch_latency,
                     _ if sm.fetch.arrival(line) == until => Figure::fetch_latency,
                     0 => Figure::warp_interval,
                     _ => Figure::refetch_latency,
@@ -82,11 +83,12 @@ impl Inquiry<'_> {
                 (Cause::Fetch { last: (slot.executed > 0).then_some(last), until }, Some(figure))
             }
             WarpState::ImcMiss => {
-                let is_variable = self.model.instructions[slot.warp.at()].reads_variables;
-                (
-                    Cause::Constant { until },
-                    Some(if is_variable { Figure::fetch_latency } else { Figure::parameter_latency }),
-                )
+                let figure = match self.model.instructions[slot.warp.at()].reads_variables {
+                    _ if until == sm.fetch.parameters_near => Figure::first_constant_latency,
+                    true => Figure::fetch_latency,
+                    false => Figure::parameter_latency,
+                };
+                (Cause::Constant { until }, Some(figure))
             }
             WarpState::DispatchStall => {
                 let issue = self.last(scheduler.last);

@@ -1,10 +1,8 @@
 //! An SM's caches for instructions and constants, which start cold.
 
 use super::Cycle;
-use super::model::{Model, Timed};
+use super::model::{Costs, Model, Timed};
 
-/// Lines that are asked for ahead of the one being executed.
-const PREFETCH_LINES: usize = 32;
 const ABSENT: Cycle = Cycle::MAX;
 
 #[derive(Clone, Debug)]
@@ -14,6 +12,7 @@ pub struct Fetch {
     /// The lines of constants that are operands, and of those that `LDC` loads.
     operand_lines: Vec<Cycle>,
     loaded_lines: Vec<Cycle>,
+    pub parameters_near: Cycle,
 }
 
 impl Fetch {
@@ -23,6 +22,7 @@ impl Fetch {
             lines: vec![(ABSENT, false); lines],
             operand_lines: vec![ABSENT; model.constant_lines],
             loaded_lines: Vec::new(),
+            parameters_near: ABSENT,
         }
     }
 
@@ -36,10 +36,11 @@ impl Fetch {
 
     /// When a line of instructions that is wanted `now` is there.
     #[inline(always)]
-    pub fn instructions(&mut self, line: u32, now: Cycle, latency: Cycle) -> Cycle {
+    pub fn instructions(&mut self, line: u32, now: Cycle, costs: &Costs) -> Cycle {
         if !self.lines[line as usize].1 {
             self.lines[line as usize].1 = true;
-            for (arrival, _) in self.lines[line as usize..].iter_mut().take(PREFETCH_LINES) {
+            let latency = if line == 0 { costs.first_fetch } else { costs.fetch };
+            for (arrival, _) in self.lines[line as usize..].iter_mut().take(costs.prefetch_lines) {
                 *arrival = (*arrival).min(now + latency);
             }
         }
@@ -51,20 +52,22 @@ impl Fetch {
     }
 
     #[inline(always)]
-    pub fn constant_operand(&mut self, line: u16, now: Cycle, latency: Cycle) -> Cycle {
-        arrival(&mut self.operand_lines[usize::from(line)], now + latency)
+    pub fn constant_operand(&mut self, line: u16, now: Cycle, timed: &Timed, costs: &Costs) -> Cycle {
+        let (if_absent, arrival) = (self.constant_miss(now, timed, costs), &mut self.operand_lines[usize::from(line)]);
+        *arrival = if_absent.min(*arrival);
+        *arrival
     }
 
-    pub fn loaded_constant(&mut self, line: usize, now: Cycle, latency: Cycle) -> Cycle {
-        if line >= self.loaded_lines.len() {
-            self.loaded_lines.resize(line + 1, ABSENT);
-        }
-        arrival(&mut self.loaded_lines[line], now + latency)
+    pub fn loaded_constant(&mut self, line: usize, now: Cycle, timed: &Timed, costs: &Costs) -> Cycle {
+        self.loaded_lines.resize(self.loaded_lines.len().max(line + 1), ABSENT);
+        self.loaded_lines[line] = self.constant_miss(now, timed, costs).min(self.loaded_lines[line]);
+        self.loaded_lines[line]
     }
-}
 
-#[inline(always)]
-fn arrival(line: &mut Cycle, if_absent: Cycle) -> Cycle {
-    *line = (*line).min(if_absent);
-    *line
+    /// When a line of constants that is asked for `now` would come. The program's own lie as far away as its code.
+    #[inline(always)]
+    fn constant_miss(&mut self, now: Cycle, timed: &Timed, costs: &Costs) -> Cycle {
+        self.parameters_near = self.parameters_near.min(now + costs.first_constant);
+        self.parameters_near.max(now + if timed.reads_variables { costs.fetch } else { costs.parameter })
+    }
 }

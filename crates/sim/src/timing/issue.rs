@@ -54,14 +54,15 @@ impl Sm {
             }
             dispatch_free_at = dispatch_free_at.max(issued.dispatch_free_at);
             let flows_on = matches!(issued.effect, Effect::Nothing | Effect::Access);
-            if !(context.model.instructions[at].pairs && !second && flows_on && self.can_pair(index, now, context)) {
+            if !(context.code[at].pairs && !second && flows_on && self.can_pair(index, now, context)) {
                 break issued;
             }
             context.tally.schedulers[scheduler].extra_issues += 1;
             (at, second) = (at + 1, true);
+            context.tally.instructions[at].seconds += 1;
         };
 
-        let (timed, costs) = (&context.model.instructions[at], &context.model.costs);
+        let (timed, costs) = (&context.code[at], &context.model.costs);
         let stall = now + Cycle::from(timed.stall);
         match effect {
             Effect::Nothing | Effect::Access if !timed.converges && timed.route != Route::Fence => {
@@ -111,14 +112,12 @@ impl Sm {
     /// Whether the warp's next instruction can go in the same cycle as the one that has just issued.
     fn can_pair(&mut self, index: usize, now: Cycle, context: &Context) -> bool {
         let (slot, costs) = (&self.slots[index], &context.model.costs);
-        let (next, scheduler) = (&context.model.instructions[slot.warp.at()], &self.schedulers[slot.scheduler]);
+        let (next, scheduler) = (&context.code[slot.warp.at()], &self.schedulers[slot.scheduler]);
         scheduler.issue_port.free_at() <= now
             && slot.pending.barrier == 0
             && scheduler.is_open(next.gate, now)
             && slot.pending.latest(next.wait_mask).is_none_or(|scoreboard| scoreboard.until <= now)
-            && next
-                .constant_line
-                .is_none_or(|line| self.fetch.constant_operand(line, now, costs.constant_miss(next)) <= now)
+            && next.constant_line.is_none_or(|line| self.fetch.constant_operand(line, now, next, costs) <= now)
     }
 
     #[inline(always)]
@@ -126,14 +125,14 @@ impl Sm {
         let slot = &mut self.slots[index];
         let (at, lanes) = (slot.warp.at(), slot.warp.lanes());
         let step = context.executor.step(context.kernel, &mut slot.warp, &mut self.blocks[slot.block].block, now)?;
-        let (timed, tally) = (&context.model.instructions[at], &mut context.tally.instructions[at]);
-        let [threads, threads_on] =
-            if step.active == u32::MAX { [32; 2] } else { [lanes.count_ones(), step.active.count_ones()] };
+        let (timed, tally) = (&context.code[at], &mut context.tally.instructions[at]);
         tally.executed += 1;
-        tally.threads += u64::from(threads);
-        tally.threads_on += u64::from(threads_on);
+        if step.active != u32::MAX {
+            tally.absent += u64::from(lanes.count_zeros());
+            tally.idle += u64::from(step.active.count_zeros());
+        }
         (slot.executed, slot.last_issue) = (slot.executed + 1, now);
-        *context.work += 1;
+        context.work += 1;
 
         let scheduler = &mut self.schedulers[slot.scheduler];
         let reuses = scheduler.last == index && scheduler.last_instruction + 1 == at;
@@ -166,7 +165,7 @@ impl Sm {
 
     /// Sends an instruction of variable latency through its queue to its unit.
     fn enqueue(&mut self, index: usize, at: usize, effect: Effect, now: Cycle, context: &mut Context) -> Issued {
-        let timed = &context.model.instructions[at];
+        let timed = &context.code[at];
         let passage = self.route(index, timed, effect, now, context);
         let slot = &mut self.slots[index];
         if timed.gate.is_queue() {
@@ -196,8 +195,7 @@ impl Sm {
                 // Lanes with different addresses are served one after the other.
                 let start = self.adu.take(now, ticks * different_addresses(access));
                 let line = access.runs[0].address / u64::from(CONSTANT_LINE_BYTES);
-                let loaded =
-                    self.fetch.loaded_constant(line as usize % 1024, start, context.model.costs.constant_miss(timed));
+                let loaded = self.fetch.loaded_constant(line as usize % 1024, start, timed, &context.model.costs);
                 Passage { done: loaded.max(self.adu.free_at() + latency), level: Some(Level::Constant), ..from(start) }
             }
             Route::Constant => from(self.adu.take(now, ticks)),

@@ -45,7 +45,7 @@ pub struct Lsu {
     coalescer: Coalescer,
     fill_sector_ticks: u64,
     store_sector_ticks: u64,
-    /// The packets of stores that L2 has not taken yet. Loads queue behind the last of them.
+    /// The packets of stores that L2 has not taken yet. When they fill the way, loads queue behind the last.
     under_way: Queue,
     last_taken: Cycle,
     /// When each slot's last store leaves. A store right behind it to the same sectors is merged with it.
@@ -132,7 +132,7 @@ impl Lsu {
     ) -> Passage {
         let is_local = access.space == Space::Local;
         let passes = if is_local {
-            self.coalescer.local(access, LOCAL_LINES + warp * Abi::WINDOW_BYTES / 4);
+            self.coalescer.local(access, LOCAL_LINES + warp * u64::from(Abi::MAX_LOCAL_BYTES) / 4);
             self.coalescer.pieces.len() as u32
         } else {
             self.coalescer.global(access);
@@ -159,6 +159,9 @@ impl Lsu {
                 Direction::Load => self.load(piece, is_local, passage.start, client, memory),
                 Direction::Store => {
                     let line = self.l1.entry(piece.line);
+                    client.traffic.l1_sectors += sector_count(piece.sectors);
+                    client.traffic.l1_hit_sectors += sector_count(piece.sectors & (line.valid | line.stored));
+                    line.stored |= if self.caches_global || is_local { piece.sectors } else { 0 };
                     line.valid |= if self.caches_global || is_local { piece.whole } else { 0 };
                     let merged = if follows_store && line.writer == slot { line.dirty } else { 0 };
                     (line.dirty, line.writer) = (piece.sectors, slot);
@@ -218,7 +221,9 @@ impl Lsu {
         let Receipt { taken, answered } = deliver(sent);
         let room_at = (0..packets).map(|_| self.under_way.push(taken)).max().unwrap_or(0);
         self.unit.hold_until(sent.max(room_at));
-        self.last_taken = taken;
+        if room_at > sent {
+            self.last_taken = taken;
+        }
         answered
     }
 }

@@ -1,5 +1,6 @@
 //! Some SMs, with the memory and the dispatcher that they share. Exact and sampled runs differ only in the schedule.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use warpscope_model::{Counters, Diagnostic, Series, SmBlocks, Window};
@@ -15,9 +16,11 @@ use super::{Cycle, Model, Tally};
 use crate::execute::Executor;
 use crate::sharing::Others;
 
-/// More SMs than this do not fit in the host's caches together, so each runs longer when its turn comes.
+/// More SMs than this do not fit in the host's caches together, so each runs longer when its turn comes: for a share
+/// of the run so far, within bounds.
 const FEW_SMS: usize = 8;
-const LONG_TURN: Cycle = 4 * QUANTUM;
+const LONG_TURN_SHARE: Cycle = 8;
+const LONG_TURN: RangeInclusive<Cycle> = 2 * QUANTUM..=32 * QUANTUM;
 
 /// Which blocks go to which SMs.
 #[derive(Clone, Debug)]
@@ -50,7 +53,6 @@ pub struct Machine {
     /// Warp instructions so far.
     pub work: u64,
     warp_limit: u64,
-    turn_cycles: Cycle,
 }
 
 impl Machine {
@@ -68,8 +70,7 @@ impl Machine {
                 dispatcher.next().into_iter().for_each(|block| sm.expect_block(0, block, &model));
             }
         }
-        let turn_cycles = if sms.len() > FEW_SMS { LONG_TURN } else { QUANTUM };
-        Self { turn_cycles, executor, model, sms, memory, dispatcher, tallies, now: 0, work: 0, warp_limit }
+        Self { executor, model, sms, memory, dispatcher, tallies, now: 0, work: 0, warp_limit }
     }
 
     /// Starts with the L2 that an earlier launch left.
@@ -95,6 +96,11 @@ impl Machine {
         self.sms.iter().map(|sm| sm.given)
     }
 
+    fn turn_cycles(&self) -> Cycle {
+        let long = (self.now / LONG_TURN_SHARE).clamp(*LONG_TURN.start(), *LONG_TURN.end());
+        if self.sms.len() > FEW_SMS { long - long % QUANTUM } else { QUANTUM }
+    }
+
     /// Lets each SM take its turn.
     pub fn run_turn(&mut self) -> Result<(), Box<Diagnostic>> {
         let (start, kernel) = (self.now, self.executor.kernel.clone());
@@ -102,25 +108,28 @@ impl Machine {
         let (mut next, count, last_tally) = (Cycle::MAX, self.sms.len(), self.tallies.len() - 1);
         // The SM that goes first finds the shared resources emptiest, so that privilege goes round.
         let first = (super::scramble(start) >> 32) as usize % count;
-        let end = start + self.turn_cycles;
+        let end = start + self.turn_cycles();
         let (mut position, running) = (0, self.sms.iter().filter(|sm| sm.idle_until < end).count());
         for index in (first..count).chain(0..first) {
-            let (sm, turn) = (&mut self.sms[index], Turn::new(start, self.turn_cycles, position, running));
+            let sm = &mut self.sms[index];
+            let turn = Turn::new(start..end, position, running, sm.plan.weight);
             position += usize::from(sm.idle_until < end);
+            let mut context = Context {
+                model: &self.model,
+                code: &self.model.instructions,
+                kernel: &kernel,
+                turn,
+                executor: &mut self.executor,
+                memory: &mut self.memory,
+                dispatcher: &mut self.dispatcher,
+                tally: &mut self.tallies[index.min(last_tally)],
+                work: 0,
+                warp_limit: self.warp_limit,
+            };
             while sm.idle_until < end {
-                let mut context = Context {
-                    model: &self.model,
-                    kernel: &kernel,
-                    turn,
-                    executor: &mut self.executor,
-                    memory: &mut self.memory,
-                    dispatcher: &mut self.dispatcher,
-                    tally: &mut self.tallies[index.min(last_tally)],
-                    work: &mut self.work,
-                    warp_limit: self.warp_limit,
-                };
                 sm.run_quantum(&mut context)?;
             }
+            self.work += context.work;
             next = next.min(sm.idle_until);
         }
         self.now = if next == Cycle::MAX { next } else { next - next % QUANTUM };
@@ -142,7 +151,7 @@ impl Machine {
             let active = sm.resident.up_to(now).active_cycles as f64;
             counters.sm_active_cycles += active * sm.plan.weight;
             counters.busiest_sm_active_cycles = counters.busiest_sm_active_cycles.max(active);
-            for (total, scheduler) in counters.schedulers.iter_mut().zip(&sm.schedulers) {
+            for (total, scheduler) in counters.schedulers.iter_mut().zip(sm.schedulers.iter()) {
                 let resident = scheduler.resident.up_to(now);
                 total.active_cycles += resident.active_cycles as f64 * sm.plan.weight;
                 total.warp_cycles += resident.warp_cycles as f64 * sm.plan.weight;
@@ -181,7 +190,7 @@ impl Machine {
             let Pending { scoreboards, held, .. } = &slot.pending;
             scoreboards.iter().map(|scoreboard| scoreboard.until).chain(held.stages().map(|(_, until)| until))
         });
-        outstanding.fold(self.now + self.turn_cycles, Cycle::max) + Tracer::MEMORY <= window.start
+        outstanding.fold(self.now + self.turn_cycles(), Cycle::max) + Tracer::MEMORY <= window.start
     }
 
     /// The tracer, once it has seen the cycles that the machine has skipped.

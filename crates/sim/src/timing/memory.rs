@@ -28,9 +28,9 @@ pub fn effective_l2_bytes(card: &Card) -> u64 {
     if card.l2_far_latency() > 0 { bytes * 2 / 3 } else { bytes }
 }
 
-/// For how long one packet takes all of L2. It carries two sectors to an SM, or one from it.
+/// For how long one packet takes all of L2. It carries some sectors to an SM, or one from it.
 pub fn l2_packet_cycles(card: &Card) -> f64 {
-    2.0 * SECTOR_BYTES as f64 / card.bytes_per_cycle(card.l2_gbps())
+    f64::from(card.l2_read_sectors()) * SECTOR_BYTES as f64 / card.bytes_per_cycle(card.l2_gbps())
 }
 
 /// The SM that makes a request.
@@ -75,8 +75,9 @@ pub struct MemorySystem {
     dram: Server,
     host_reads: Server,
     host_writes: Server,
-    /// Cycles of work given to DRAM, fading with time.
+    /// Cycles of work given to DRAM in this turn, and its share of the time before, fading with age.
     recent_dram_work: f64,
+    dram_load: f64,
     /// The mean wait for a bank at the present load.
     bank_wait: f64,
     figures: Figures,
@@ -100,6 +101,8 @@ struct Figures {
     refresh_interval: f64,
     conflict: f64,
     burst_sectors: u32,
+    /// The packets that carry 0 to 4 sectors of a line.
+    read_packets: [u64; 5],
 }
 
 impl MemorySystem {
@@ -123,6 +126,7 @@ impl MemorySystem {
             host_reads: Server::default(),
             host_writes: Server::default(),
             recent_dram_work: 0.0,
+            dram_load: 0.0,
             bank_wait: 0.0,
             figures: Figures {
                 l2_latency: card.l2_latency().into(),
@@ -138,14 +142,17 @@ impl MemorySystem {
                 refresh,
                 refresh_interval,
                 conflict: card.cycles_from_ns(card.dram_conflict_ns()),
+                read_packets: [0, 1, 2, 3, 4].map(|sectors: u64| sectors.div_ceil(card.l2_read_sectors().into())),
                 burst_sectors: (card.dram_burst() / SECTOR_BYTES as u32).next_power_of_two(),
             },
         }
     }
 
     pub fn start_turn(&mut self, start: Cycle) {
-        self.recent_dram_work *= libm::exp(-((start - self.turn) as f64) / LOAD_MEMORY);
-        let load = (self.recent_dram_work / LOAD_MEMORY).min(MAX_RANDOM_LOAD);
+        let cycles = (start - self.turn).max(1) as f64;
+        let (latest, kept) = (std::mem::take(&mut self.recent_dram_work) / cycles, libm::exp(-cycles / LOAD_MEMORY));
+        self.dram_load = kept * self.dram_load + (1.0 - kept) * latest;
+        let load = self.dram_load.clamp(0.0, MAX_RANDOM_LOAD);
         self.bank_wait = self.figures.conflict * load / (1.0 - load);
         self.turn = start;
     }
@@ -158,7 +165,7 @@ impl MemorySystem {
     /// When sectors that leave an SM `now` can be used there.
     #[inline]
     pub fn read(&mut self, client: &mut Client, piece: Piece, now: Cycle) -> Cycle {
-        let start = self.cross(client, piece, sector_count(piece.sectors).div_ceil(2), now);
+        let start = self.cross(client, piece, self.read_packets(piece.sectors), now);
         if self.is_pinned(piece.line) {
             return self.use_host(client, piece, Direction::Load, start) + self.figures.host_latency;
         }
@@ -167,9 +174,14 @@ impl MemorySystem {
         let detour = if is_far && piece.sectors & !line.copied != 0 { self.figures.far_latency } else { 0 };
         let (missing, hit) = (piece.sectors & !line.valid, start + self.figures.l2_latency);
         client.traffic.l2_hit_sectors += sector_count(piece.sectors);
-        // Another SM's request may be booked far ahead; this one would then have gone first.
-        let unaided = self.dram.free_at(client.moment).max(start) + self.figures.dram_latency;
-        let mut ready = hit.max(line.ready_at(piece.sectors).min(unaided)) + detour;
+        let mut ready = hit + detour;
+        let way_back = if is_far { self.figures.far_latency } else { 0 };
+        if line.ready_at(piece.sectors) + way_back > ready {
+            // Another SM's request may be booked far ahead; this one would then have gone first.
+            let unaided = self.dram.free_at(client.moment).max(start);
+            let arrival = line.ready_at(piece.sectors).min(unaided + self.dram_latency(piece.line, unaided));
+            ready = ready.max(arrival + way_back);
+        }
         if ready > hit + detour {
             client.reach(Level::UnderWay);
         }
@@ -190,9 +202,10 @@ impl MemorySystem {
             self.lines_taken_in += u64::from(own != 0 && line.valid == 0);
             client.traffic.dram_read_sectors += sector_count(own);
             client.traffic.l2_hit_sectors -= sector_count(own & missing);
-            // What comes in is written to its slice, and again to the copy in the other half.
-            self.occupy(client, sector_count(own).div_ceil(2) << u8::from(detour > 0), start);
-            let start = self.use_dram(client, sector_count(own), start);
+            // What comes in from the far half is written to its slice, and again to the copy in this one.
+            let fills = self.dram_packets(own) * (1 + u64::from(detour > 0));
+            self.occupy(client, fills, start);
+            let start = self.use_dram(client, sector_count(own) as f64, start);
             let arrival = (start + self.dram_latency(piece.line, start)).saturating_sub(lead);
             line.expect(fetched, now, arrival);
             ready = hit.max(arrival + detour);
@@ -222,18 +235,27 @@ impl MemorySystem {
     fn dirty(&mut self, client: &mut Client, piece: Piece, now: Cycle) -> Cycle {
         client.traffic.l2_hit_sectors += sector_count(piece.sectors);
         let line = self.l2.entry(piece.line);
-        let (dirtied, partial) = (piece.sectors & !line.dirty, piece.sectors & !piece.whole & !line.valid);
+        let (was_dirty, partial) = (line.dirty, piece.sectors & !piece.whole & !line.valid);
         let is_own = !self.others.as_ref().is_some_and(|others| others.also_write(piece.line));
         self.lines_taken_in += u64::from(is_own && line.valid == 0);
         (line.valid, line.dirty) = (line.valid | piece.sectors, line.dirty | piece.sectors);
-        if self.lines_taken_in <= self.full_after || dirtied == 0 || !is_own {
+        line.bytes_written = line.bytes_written.saturating_add(piece.bytes);
+        if self.lines_taken_in <= self.full_after || !is_own {
             return now;
         }
-        // A sector that is only partly written has to be read before it can go out.
-        client.traffic.dram_read_sectors += sector_count(partial);
-        client.traffic.dram_write_sectors += sector_count(dirtied);
-        self.occupy(client, sector_count(dirtied).div_ceil(2), now);
-        self.use_dram(client, sector_count(self.bursts(dirtied)) + sector_count(self.bursts(partial)), now)
+        // A sector that is only partly written has to be read before it can go out, unless the rest follows.
+        let (dirty, was_completing) = (line.dirty, line.completing);
+        let has_gaps = u64::from(line.bytes_written) < sector_count(dirty) * SECTOR_BYTES;
+        let completing = if has_gaps { was_completing | partial } else { 0 };
+        line.completing = completing;
+        let traffic = &mut *client.traffic;
+        traffic.dram_read_sectors =
+            (traffic.dram_read_sectors + sector_count(completing)).saturating_sub(sector_count(was_completing));
+        traffic.dram_write_sectors += sector_count(dirty & !was_dirty);
+        self.occupy(client, self.dram_packets(dirty) - self.dram_packets(was_dirty), now);
+        let moved = |written, read| (sector_count(self.bursts(written)) + sector_count(self.bursts(read))) as f64;
+        let further = moved(dirty, completing) - moved(was_dirty, was_completing);
+        if further == 0.0 { now } else { self.use_dram(client, further, now) }
     }
 
     /// Does an atomic that leaves an SM `now`.
@@ -258,6 +280,17 @@ impl MemorySystem {
     }
 
     #[inline(always)]
+    fn read_packets(&self, sectors: u8) -> u64 {
+        self.figures.read_packets[sector_count(sectors) as usize]
+    }
+
+    /// Only in a split L2 does the traffic with DRAM share the way of the SMs'.
+    #[inline(always)]
+    fn dram_packets(&self, sectors: u8) -> u64 {
+        if self.figures.far_latency > 0 { self.read_packets(sectors) } else { 0 }
+    }
+
+    #[inline(always)]
     fn cross(&mut self, client: &mut Client, piece: Piece, packets: u64, now: Cycle) -> Cycle {
         client.reach(Level::L2);
         client.traffic.l2_sectors += sector_count(piece.sectors);
@@ -271,8 +304,8 @@ impl MemorySystem {
     }
 
     #[inline(always)]
-    fn use_dram(&mut self, client: &Client, sectors: u64, now: Cycle) -> Cycle {
-        let cycles = sectors as f64 * self.figures.dram_sector * client.weight;
+    fn use_dram(&mut self, client: &Client, sectors: f64, now: Cycle) -> Cycle {
+        let cycles = sectors * self.figures.dram_sector * client.weight;
         self.recent_dram_work += cycles;
         self.dram.serve(client.moment, cycles).max(now)
     }

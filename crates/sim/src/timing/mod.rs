@@ -16,6 +16,7 @@ mod server;
 mod sm;
 mod state;
 mod stays;
+mod table;
 mod tally;
 mod tracer;
 mod waits;

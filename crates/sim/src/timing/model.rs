@@ -42,6 +42,8 @@ pub struct Timed {
     /// Whether the next instruction may issue in the same cycle.
     pub pairs: bool,
     pub wait_mask: u8,
+    /// Whether anything but a stall count can hold it up, when it is reached in a straight line.
+    pub may_wait: bool,
     pub write_scoreboard: u8,
     pub read_scoreboard: u8,
     /// What a wait for its result is called.
@@ -82,7 +84,10 @@ pub struct Costs {
     pub branch: u64,
     pub refetch: u64,
     pub converge: u64,
+    pub first_fetch: u64,
     pub fetch: u64,
+    pub prefetch_lines: usize,
+    pub first_constant: u64,
     pub parameter: u64,
     pub jump_ticks: u64,
     pub fetch_ticks: u64,
@@ -107,21 +112,16 @@ impl Model {
                 branch: card.branch_latency().into(),
                 refetch: card.refetch_latency().into(),
                 converge: card.converge_latency().into(),
+                first_fetch: card.first_fetch_latency().into(),
+                prefetch_lines: card.prefetch_lines() as usize,
                 fetch: card.fetch_latency().into(),
+                first_constant: card.first_constant_latency().into(),
                 parameter: card.parameter_latency().into(),
                 jump_ticks: ticks(card.jump_cycles()),
                 fetch_ticks: ticks(card.fetch_cycles()),
             },
             card: card.clone(),
         }
-    }
-}
-
-impl Costs {
-    /// What the instruction's constant costs when its line is not in the SM.
-    #[inline(always)]
-    pub fn constant_miss(&self, timed: &Timed) -> u64 {
-        if timed.reads_variables { self.fetch } else { self.parameter }
     }
 }
 
@@ -171,6 +171,8 @@ impl Timed {
         });
         let next_line = lines.len() as u16;
         let line = instruction.address / INSTRUCTION_LINE_BYTES;
+        let (starts_line, pairs) =
+            (line != previous.address / INSTRUCTION_LINE_BYTES, control.stall == 0 && card.dual_issue());
         let banks = if route == Route::Pipe { card.register_banks() } else { 0 };
         Self {
             gate,
@@ -184,8 +186,9 @@ impl Timed {
             },
             stall: stall_cycles(control, card),
             yields: control.yields,
-            pairs: control.stall == 0 && card.dual_issue(),
+            pairs,
             wait_mask: control.wait_mask,
+            may_wait: control.wait_mask != 0 || starts_line || constant.is_some(),
             write_scoreboard: control.write_scoreboard.unwrap_or(NO_SCOREBOARD),
             read_scoreboard: control.read_scoreboard.unwrap_or(NO_SCOREBOARD),
             scoreboard: match class {
@@ -203,7 +206,7 @@ impl Timed {
             },
             bank_reads: [None, Some(previous)].map(|previous| bank_reads(instruction, previous, banks)),
             line,
-            starts_line: line != previous.address / INSTRUCTION_LINE_BYTES,
+            starts_line,
             constant_line: constant.map(|key| *lines.entry(key).or_insert(next_line)),
             reads_variables: instruction
                 .sources()

@@ -1,6 +1,13 @@
 //! Resources that serve one request at a time.
 
+use std::ops::Range;
+
 use super::Cycle;
+
+/// SMs start in step, and after their first trip to memory drift up to one such trip apart. So when one SM stands for
+/// many, their bursts do not all come at once: they may use that much of the time for which a resource has been idle.
+const DRIFT_CYCLES: f64 = 1000.0;
+const DRIFT_RATE: f64 = 0.2;
 
 /// Rates that are no whole number of cycles are kept in this many parts of one.
 pub const TICKS: u64 = 256;
@@ -41,6 +48,7 @@ pub struct Turn {
     start: Cycle,
     part_start: f64,
     squeeze: f64,
+    drift: f64,
 }
 
 /// A cycle of an SM, and the time that this is to the shared resources.
@@ -48,18 +56,22 @@ pub struct Turn {
 pub struct Moment {
     pub now: Cycle,
     shared: f64,
+    drift: f64,
 }
 
 impl Turn {
-    /// That of the SM at `position`, of the `count` that run in these cycles.
-    pub fn new(start: Cycle, cycles: Cycle, position: usize, count: usize) -> Self {
-        let squeeze = 1.0 / count as f64;
-        Self { start, part_start: start as f64 + (cycles * position as Cycle) as f64 * squeeze, squeeze }
+    /// That of the SM at `position`, of the `count` that run in these cycles. It stands for `weight` SMs.
+    pub fn new(cycles: Range<Cycle>, position: usize, count: usize, weight: f64) -> Self {
+        let (start, squeeze) = (cycles.start, 1.0 / count as f64);
+        let part_start = start as f64 + ((cycles.end - start) * position as Cycle) as f64 * squeeze;
+        let drift =
+            ((start as f64 - DRIFT_CYCLES) * DRIFT_RATE).clamp(0.0, DRIFT_CYCLES) * (1.0 - 1.0 / weight).max(0.0);
+        Self { start, part_start, squeeze, drift }
     }
 
     #[inline(always)]
     pub fn moment(&self, now: Cycle) -> Moment {
-        Moment { now, shared: self.part_start + (now - self.start) as i64 as f64 * self.squeeze }
+        Moment { now, drift: self.drift, shared: self.part_start + (now - self.start) as i64 as f64 * self.squeeze }
     }
 }
 
@@ -80,7 +92,8 @@ impl Server {
     #[inline(always)]
     pub fn serve(&mut self, moment: Moment, cycles: f64) -> Cycle {
         let start = self.free_at(moment);
-        self.owed_until = if self.owed_until > moment.shared { self.owed_until } else { moment.shared } + cycles;
+        let earliest = moment.shared - moment.drift;
+        self.owed_until = if self.owed_until > earliest { self.owed_until } else { earliest } + cycles;
         start
     }
 

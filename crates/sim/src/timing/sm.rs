@@ -9,11 +9,12 @@ use super::dispatch::Dispatcher;
 use super::fetch::Fetch;
 use super::lsu::Lsu;
 use super::memory::MemorySystem;
-use super::model::Model;
+use super::model::{Model, Timed};
 use super::recorder::Recorder;
 use super::scheduler::{Residency, Scheduler};
 use super::server::{Turn, Unit};
 use super::stays::Stays;
+use super::table::Table;
 use super::tally::Tally;
 use super::tracer::Tracer;
 use super::waits::{Hold, Pending};
@@ -24,14 +25,16 @@ use crate::execute::{Block, Executor, Kernel, Warp, each_bit};
 /// What an SM works with during a quantum, but does not own.
 pub struct Context<'a> {
     pub model: &'a Model,
+    /// The model's instructions.
+    pub code: &'a [Timed],
     pub kernel: &'a Kernel,
     pub turn: Turn,
     pub executor: &'a mut Executor,
     pub memory: &'a mut MemorySystem,
     pub dispatcher: &'a mut Dispatcher,
     pub tally: &'a mut Tally,
-    /// Warp instructions so far, in the whole machine.
-    pub work: &'a mut u64,
+    /// Warp instructions in this turn.
+    pub work: u64,
     pub warp_limit: u64,
 }
 
@@ -69,11 +72,11 @@ impl Resident {
 pub struct Sm {
     pub index: u64,
     pub plan: TimedSm,
-    pub slots: Vec<Slot>,
+    pub slots: Table<Slot, { Slots::BITS as usize }>,
     pub blocks: Vec<Resident>,
     /// The slots of each resident block, oldest first.
     pub seniority: Vec<Slots>,
-    pub schedulers: Vec<Scheduler>,
+    pub schedulers: Table<Scheduler, 8>,
     pub wheel: Wheel,
     /// Warps that wait for nothing of their own, and so compete for issue.
     pub ready: Slots,
@@ -119,12 +122,13 @@ impl Sm {
         Self {
             index,
             plan,
-            slots: (0..card.warp_slots())
-                .map(|slot| Slot { scheduler: (slot % schedulers) as usize, ..Slot::default() })
-                .collect(),
+            slots: Table::new(card.warp_slots(), |slot| Slot {
+                scheduler: (slot % schedulers) as usize,
+                ..Slot::default()
+            }),
             blocks: Vec::new(),
             seniority: Vec::new(),
-            schedulers: (0..schedulers).map(|index| Scheduler::new(model, index)).collect(),
+            schedulers: Table::new(schedulers, |index| Scheduler::new(model, index)),
             wheel: Wheel::default(),
             ready: 0,
             counting: 0,
@@ -159,21 +163,12 @@ impl Sm {
         self.wheel.start_quantum(end);
         let mut now = self.idle_until;
         while now < end {
-            self.trace_until(now, context.model, context.kernel);
-            if self.next_move <= now {
-                self.move_blocks(now, context);
+            let woken = self.wheel.wake(now);
+            if woken & (self.starting | self.leaving) != 0 || self.next_move <= now || self.tracer.is_some() {
+                self.begin_eventful_cycle(woken, now, context);
+            } else if woken | self.unseated != 0 {
+                self.admit(woken, now, context);
             }
-            let mut woken = self.wheel.wake(now);
-            if woken & self.starting != 0 {
-                let starting = woken & self.starting;
-                self.start_warps(starting, now, context);
-                woken = woken & !starting | self.wheel.wake(now);
-            }
-            if woken & self.leaving != 0 {
-                self.retire(woken & self.leaving, now, context);
-            }
-            self.admit(woken & self.occupied, now, context);
-            self.trace_until(now + 1, context.model, context.kernel);
             let mut next = Cycle::MAX;
             for index in 0..self.schedulers.len() {
                 let scheduler = &mut self.schedulers[index];
@@ -184,10 +179,29 @@ impl Sm {
                     next = now + 1;
                 }
             }
-            now = next.min(self.wheel.next()).min(self.next_move);
+            now = if next == now + 1 { next } else { next.min(self.wheel.next()).min(self.next_move) };
         }
         self.idle_until = now;
         Ok(())
+    }
+
+    /// Begins a cycle in which blocks or warps come or go, or which is traced.
+    #[inline(never)]
+    fn begin_eventful_cycle(&mut self, mut woken: Slots, now: Cycle, context: &mut Context) {
+        self.trace_until(now, context.model, context.kernel);
+        if self.next_move <= now {
+            self.move_blocks(now, context);
+            woken |= self.wheel.wake(now);
+        }
+        if let starting @ 1.. = woken & self.starting {
+            self.start_warps(starting, now, context);
+            woken = woken & !starting | self.wheel.wake(now);
+        }
+        if woken & self.leaving != 0 {
+            self.retire(woken & self.leaving, now, context);
+        }
+        self.admit(woken & self.occupied, now, context);
+        self.trace_until(now + 1, context.model, context.kernel);
     }
 
     /// Asks for blocks while there is room, and starts those that have arrived. An SM asks for one at a time, so the

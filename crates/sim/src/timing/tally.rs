@@ -7,12 +7,17 @@ use super::cache::SECTOR_BYTES;
 use super::memory::l2_packet_cycles;
 use super::model::{Model, Route};
 use super::server::TICKS;
+use crate::execute::LANES;
 
 #[derive(Clone, Debug, Default)]
 pub struct InstructionTally {
     pub executed: u64,
-    pub threads: u64,
-    pub threads_on: u64,
+    /// Executions as the second of a pair, which take no cycle of their own.
+    pub seconds: u64,
+    /// Lanes that were not on the path; and those, with the ones whose guard failed.
+    pub absent: u64,
+    pub idle: u64,
+    /// All but Selected.
     pub states: EnumMap<WarpState, u64>,
     pub caused_stalls: u64,
     pub transactions: u64,
@@ -98,8 +103,9 @@ impl Tally {
         for ((total, tally), timed) in counters.instructions.iter_mut().zip(&self.instructions).zip(&model.instructions)
         {
             total.executed += scaled(tally.executed);
-            total.threads += scaled(tally.threads);
-            total.threads_on += scaled(tally.threads_on);
+            total.threads += scaled(LANES as u64 * tally.executed - tally.absent);
+            total.threads_on += scaled(LANES as u64 * tally.executed - tally.idle);
+            total.states[WarpState::Selected] += scaled(tally.executed - tally.seconds);
             total.caused_stalls += scaled(tally.caused_stalls);
             total.transactions += scaled(tally.transactions);
             total.ideal_transactions += scaled(tally.ideal_transactions);

@@ -104,8 +104,11 @@ impl Sm {
     #[inline(always)]
     pub fn await_next(&mut self, index: usize, from: Cycle, stall: Cycle, context: &mut Context) {
         let slot = &self.slots[index];
-        let timed = &context.model.instructions[slot.warp.at()];
-        if timed.wait_mask == 0 && slot.pending.barrier == 0 && self.fetch.has_all_for(timed, from) {
+        let timed = &context.code[slot.warp.at()];
+        let is_free = |scoreboard: usize| slot.pending.scoreboards[scoreboard].until <= stall;
+        if slot.pending.barrier == 0
+            && (!timed.may_wait || (each_bit(timed.wait_mask).all(is_free) && self.fetch.has_all_for(timed, from)))
+        {
             context.tally.instructions[slot.warp.at()].states[WarpState::Wait] += stall - from;
             self.sleep_until_ready(index, timed.gate, stall, true);
         } else {
@@ -127,7 +130,7 @@ impl Sm {
     pub fn await_long(&mut self, index: usize, from: Cycle, mut hold: Hold, context: &mut Context) {
         let (slot, costs) = (&mut self.slots[index], &context.model.costs);
         let at = slot.warp.at();
-        let timed = &context.model.instructions[at];
+        let timed = &context.code[at];
         if slot.pending.barrier > 0 && !timed.overtakes_barrier {
             if slot.pending.barrier == Cycle::MAX {
                 slot.pending.counted = hold.stall;
@@ -138,12 +141,11 @@ impl Sm {
             hold.barrier = std::mem::take(&mut slot.pending.barrier);
         }
         let fetches = from.max(hold.barrier).max(hold.stall).max(hold.fence).max(hold.branch);
-        hold.fetched = hold.fetched.max(self.fetch.instructions(timed.line, fetches, costs.fetch));
+        hold.fetched = hold.fetched.max(self.fetch.instructions(timed.line, fetches, costs));
         hold.scoreboard = slot.pending.latest(timed.wait_mask).copied().unwrap_or_default();
         let decoded = fetches.max(hold.fetched);
         if let Some(line) = timed.constant_line {
-            hold.constant =
-                self.fetch.constant_operand(line, decoded.max(hold.scoreboard.until), costs.constant_miss(timed));
+            hold.constant = self.fetch.constant_operand(line, decoded.max(hold.scoreboard.until), timed, costs);
         }
         if hold.scoreboard.until > decoded && hold.scoreboard.state == WarpState::LongScoreboard {
             self.seated &= !(1 << index);
@@ -197,7 +199,7 @@ impl Sm {
     fn seat(&mut self, woken: Slots, now: Cycle, context: &mut Context) -> Slots {
         let mut admitted = woken & self.seated;
         self.unseated |= woken & !self.seated;
-        for scheduler in &self.schedulers {
+        for scheduler in self.schedulers.iter() {
             while self.unseated & scheduler.slots != 0
                 && (self.seated & scheduler.slots).count_ones() < context.model.costs.issue_pool
             {
@@ -219,9 +221,9 @@ impl Sm {
     #[inline(always)]
     pub fn count_competing(&mut self, index: usize, now: Cycle, context: &mut Context) {
         let slot = &self.slots[index];
-        let (pending, states) = (&slot.pending, &mut context.tally.instructions[slot.warp.at()].states);
-        states[WarpState::Selected] += 1;
+        let pending = &slot.pending;
         if now > pending.counted {
+            let states = &mut context.tally.instructions[slot.warp.at()].states;
             let passed_over =
                 self.schedulers[slot.scheduler].eligible_cycles(pending.gate) - pending.eligible_before - 1;
             states[WarpState::NotSelected] += passed_over;
