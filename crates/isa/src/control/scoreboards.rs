@@ -26,9 +26,13 @@ struct Booking {
 }
 
 pub fn set(code: &Code, hazards: &Hazards, controls: &mut [Control]) {
+    // The stack pointer is loaded once and, as a rule, never looked at.
+    let others = code.steps.iter().skip(1).fold(Registers::default(), |all, step| all | step.reads | step.writes);
+    let is_touched_again =
+        |at: usize, step: &Step| step.writes.meets(&others) || (at == 0 && !step.predecessors.is_empty());
     let mut bookings = [Booking::default(); Control::SCOREBOARDS];
     for (at, step) in code.steps.iter().enumerate().filter(|(_, step)| !hazards.timing(step.class).fixed) {
-        if !step.writes.is_empty() {
+        if is_touched_again(at, step) {
             let ahead = &code.steps[at + 1..code.steps.len().min(at + HORIZON)];
             let user = ahead.iter().position(|next| step.writes.meets(&(next.reads | next.writes)));
             let booking = Booking { until: at + 1 + user.unwrap_or(ahead.len()), slow: step.class == Class::Global };

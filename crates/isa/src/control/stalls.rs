@@ -12,7 +12,7 @@ const MAX_STALL: u32 = Control::MAX_STALL as u32;
 const SCOREBOARD_RISE: u32 = 2;
 /// As in nvcc's listings: a branch's own count, the time from a barrier to the next access or branch, and the time
 /// that arithmetic is given to finish before paths join.
-const BRANCH_STALL: u32 = 5;
+const BRANCH_STALL: u8 = 5;
 const AFTER_BARRIER: u32 = 6;
 const BEFORE_JOIN: u32 = 7;
 /// nvcc yields wherever a stall is this long, and at a shorter one if it has not for so many cycles.
@@ -20,23 +20,28 @@ const YIELDING_STALL: u8 = 3;
 const PATIENCE: u32 = 12;
 
 pub fn set(code: &Code, hazards: &Hazards, controls: &mut [Control]) {
+    let needed = |controls: &[Control], at: usize, settled: usize| {
+        let shortfall = |&consumer: &usize| Search { code, hazards, controls, consumer, settled }.shortfall(at, 0);
+        code.steps[at].successors.iter().map(shortfall).max().unwrap_or(0).min(MAX_STALL) as u8
+    };
     for (at, step) in code.steps.iter().enumerate() {
         let follows_pair = at > 0 && controls[at - 1].stall == 0;
         let pairs = code.steps.get(at + 1).is_some_and(|next| {
             let apart = !next.writes.meets(&(step.reads | step.writes)) && !code.is_label(at + 1);
             !follows_pair && apart && controls[at + 1].wait_mask == 0 && hazards.pairs(step.class, next.class)
         });
-        let least = if step.class == Class::Branch { BRANCH_STALL } else { u32::from(!pairs) };
-        let needed = step.successors.iter().map(|&next| shortfall(code, hazards, controls, at, next, 0)).max();
-        controls[at].stall = needed.unwrap_or(0).clamp(least, MAX_STALL) as u8;
+        let least = if step.class == Class::Branch { BRANCH_STALL } else { u8::from(!pairs) };
+        controls[at].stall = needed(controls, at, at).max(least);
     }
     // What comes round a loop is known only now.
-    for (at, step) in code.steps.iter().enumerate() {
-        for &next in &step.successors {
-            if reaches_back(code, at) {
-                let needed = shortfall(code, hazards, controls, at, next, 0).min(MAX_STALL);
-                controls[at].stall = controls[at].stall.max(needed as u8);
-            }
+    let mut reach = 0;
+    for at in 0..code.steps.len() {
+        if code.is_label(at) {
+            reach = 2 * MAX_STALL;
+        }
+        if reach > 0 {
+            reach -= 1;
+            controls[at].stall = controls[at].stall.max(needed(controls, at, usize::MAX));
         }
     }
     let mut unbroken = 0;
@@ -51,30 +56,37 @@ pub fn set(code: &Code, hazards: &Hazards, controls: &mut [Control]) {
     }
 }
 
-/// Whether a later instruction jumps to shortly before this one.
-fn reaches_back(code: &Code, at: usize) -> bool {
-    code.steps[at.saturating_sub(2 * MAX_STALL as usize)..=at]
-        .iter()
-        .any(|step| step.predecessors.iter().any(|&from| from >= at))
+/// A walk back from an instruction, through those whose stall counts are `settled`: the ones before that index.
+struct Search<'a> {
+    code: &'a Code,
+    hazards: &'a Hazards<'a>,
+    controls: &'a [Control],
+    consumer: usize,
+    settled: usize,
 }
 
-/// How long the instruction just before `consumer` must stall, for the sake of `at`, which issued `elapsed` cycles
-/// before that one, and of all before it.
-fn shortfall(code: &Code, hazards: &Hazards, controls: &[Control], at: usize, consumer: usize, elapsed: u32) -> u32 {
-    let (first, second) = (&code.steps[at], &code.steps[consumer]);
-    let set = [controls[at].write_scoreboard, controls[at].read_scoreboard];
-    let awaited = set.into_iter().flatten().any(|index| controls[consumer].wait_mask >> index & 1 == 1);
-    let joins = code.is_label(consumer) && at < consumer && first.class != Class::Branch && !first.writes.is_empty();
-    let mut distance = distance(hazards, first, second).max(if awaited { SCOREBOARD_RISE } else { 0 });
-    if joins && hazards.timing(first.class).fixed && first.successors == [consumer] {
-        distance = distance.max(BEFORE_JOIN);
+impl Search<'_> {
+    /// How long the instruction just before the consumer must stall for the sake of `at`, which issued `elapsed`
+    /// cycles before that one, and of all before it.
+    fn shortfall(&self, at: usize, elapsed: u32) -> u32 {
+        let &Self { code, hazards, controls, consumer, settled } = self;
+        let (first, second) = (&code.steps[at], &code.steps[consumer]);
+        let set = [controls[at].write_scoreboard, controls[at].read_scoreboard];
+        let awaited = set.into_iter().flatten().any(|index| controls[consumer].wait_mask >> index & 1 == 1);
+        let mut distance = distance(hazards, first, second).max(if awaited { SCOREBOARD_RISE } else { 0 });
+        if at + 1 == consumer
+            && code.is_label(consumer)
+            && hazards.timing(first.class).fixed
+            && !first.writes.is_empty()
+        {
+            distance = distance.max(BEFORE_JOIN);
+        }
+        let earlier = first.predecessors.iter().filter(|&&before| before < settled).filter_map(|&before| {
+            let elapsed = elapsed + u32::from(controls[before].stall);
+            (elapsed < MAX_STALL).then(|| self.shortfall(before, elapsed))
+        });
+        earlier.fold(distance.saturating_sub(elapsed), u32::max)
     }
-    let earlier = first.predecessors.iter().filter_map(|&before| {
-        let least = if code.steps[before].class == Class::Branch { BRANCH_STALL } else { 0 };
-        let elapsed = elapsed + u32::from(controls[before].stall).max(least).max((before > consumer).into());
-        (elapsed < MAX_STALL).then(|| shortfall(code, hazards, controls, before, consumer, elapsed))
-    });
-    earlier.fold(distance.saturating_sub(elapsed), u32::max)
 }
 
 /// The least number of cycles between the issues of two instructions.

@@ -40,9 +40,9 @@ impl Function {
 pub fn is_listing(text: &str) -> bool {
     let is_instruction = |line: &str| {
         let code = split_line(line).code;
-        !code.contains(['=', '{']) && code.contains([' ', '\t']) && syntax::opcode(code).is_some()
+        !code.contains(['=', '{']) && code.contains(char::is_whitespace) && syntax::opcode(code).is_some()
     };
-    !text.contains("__global__") && text.lines().any(is_instruction)
+    !text.contains("__global__") && lines(text).any(is_instruction)
 }
 
 /// The kernels of a listing. Where it has code for several architectures, that for the card's is taken.
@@ -77,6 +77,11 @@ struct Line<'a> {
     encoding: Option<u64>,
 }
 
+/// Each with its end, which is a carriage return alone only in a text without line feeds.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' })
+}
+
 /// Takes apart `/*0010*/ CODE ; /* 0x… */`, of which any part may be missing.
 fn split_line(line: &str) -> Line<'_> {
     let line = line.split("//").next().unwrap_or_default().trim();
@@ -94,7 +99,7 @@ fn split_functions<'a>(text: &'a str, whole: &str) -> Vec<Body<'a>> {
     let mut body = Body { symbol: "kernel", ..Body::default() };
     let mut capability = None;
     let mut start = whole.len() - text.len();
-    for (number, raw) in text.split_inclusive('\n').enumerate() {
+    for (number, raw) in lines(text).enumerate() {
         let line = split_line(raw);
         let code = line.code;
         let first = start + raw.find(code).unwrap_or(0);
