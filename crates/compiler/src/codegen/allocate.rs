@@ -24,40 +24,48 @@ struct Demands {
     weights: Vec<u64>,
     /// For each word, the other sources of each instruction that reads it, and that instruction's weight.
     fellows: Vec<Vec<([u32; 2], u64)>>,
-    /// By half its position, whether an instruction reads its sources late.
-    queued: Vec<bool>,
+    /// By half its position, the class of each instruction.
+    classes: Vec<Class>,
+    /// For each word, the positions after which it may still be being read. At the end of a loop, its start is one.
+    late_reads: Vec<SmallVec<[(u32, Class); 2]>>,
 }
 
-/// Returns whether each file's words fit in so many registers, after spilling.
-pub fn allocate(machine: &mut Machine, files: impl Iterator<Item = (File, u32)>, card: &Card) -> bool {
+/// Returns whether everything fits, with so many general registers and, if it `spills`, the stack.
+pub fn allocate(machine: &mut Machine, general: u32, spills: bool, card: &Card) -> bool {
     let (mut assigned, mut demands) = (Vec::from_iter(0..FIRST_VIRTUAL), Demands::new(machine));
-    for (file, count) in files {
-        let (unspilled, mut by_weight) = (machine.groups.len() as u32, false);
+    for file in [File::Uniform, File::Predicate, File::General] {
+        let count = if file == File::General { general } else { file.size() };
+        let unspilled = machine.groups.len() as u32;
         loop {
             assigned.resize(machine.groups.len(), u32::MAX);
             let mut groups: Vec<_> =
                 machine.groups[FIRST_VIRTUAL as usize..].iter().copied().filter(|group| group.file == file).collect();
             groups.dedup();
             groups.retain(|&group| demands.of(group).next().is_some());
-            if by_weight {
-                // What was made for a spill goes first, as it cannot be spilled again.
-                groups.sort_by_cached_key(|&group| (group.index < unspilled, Reverse(demands.density(group))));
-            } else {
-                groups.sort_by_cached_key(|&group| {
-                    (Reverse(group.width), demands.of(group).map(|range| range.start).min())
-                });
+            let mut attempt = |groups: &[Register], choosy| {
+                Registers::new(file, count, &demands, card).assign(groups, choosy, &mut assigned)
+            };
+            groups.sort_by_cached_key(|&group| demands.of(group).map(|range| range.start).min());
+            let mut widest_first = groups.clone();
+            widest_first.sort_by_key(|group| Reverse(group.width));
+            let attempts = [(&groups, true), (&widest_first, true), (&groups, false), (&widest_first, false)];
+            if attempts.into_iter().any(|(groups, choosy)| attempt(groups, choosy).is_empty()) {
+                break;
             }
-            let left = Registers::new(file, count, &demands, card).assign(&groups, &mut assigned);
+            if file == File::General && !spills {
+                return false;
+            }
+            // What was made for a spill goes first, as it cannot be spilled again.
+            groups.sort_by_cached_key(|&group| (group.index < unspilled, Reverse(demands.density(group))));
+            let left = attempt(&groups, false);
             if left.is_empty() {
                 break;
             }
-            if std::mem::replace(&mut by_weight, true) {
-                if file == File::Uniform || left.iter().any(|group| group.index >= unspilled) {
-                    return false;
-                }
-                spill(machine, &left);
-                demands = Demands::new(machine);
+            if file == File::Uniform || left.iter().any(|group| group.index >= unspilled) {
+                return false;
             }
+            spill(machine, &left);
+            demands = Demands::new(machine);
         }
     }
     machine.rename(|word| assigned[word as usize]);
@@ -74,9 +82,14 @@ impl Demands {
             ranges: ranges(machine),
             weights: vec![0; words],
             fellows: vec![Vec::new(); words],
-            queued: Vec::new(),
+            classes: Vec::new(),
+            late_reads: vec![SmallVec::new(); words],
         };
-        for block in machine.order.iter().map(|&block| &machine.blocks[block]) {
+        let mut starts = machine.blocks.with(None);
+        for (id, block) in machine.order.iter().map(|&id| (id, &machine.blocks[id])) {
+            starts[id] = Some(2 * demands.classes.len() as u32);
+            let end = 2 * (demands.classes.len() + block.items.len()) as u32;
+            let header = block.ending.successors().iter().find_map(|&to| starts[to]);
             let weight = if block.cold { 1 } else { 4 << (3 * block.depth.min(8)) };
             for item in &block.items {
                 item.reads().chain(item.writes()).for_each(|word| demands.weights[word as usize] += weight);
@@ -84,7 +97,17 @@ impl Demands {
                     item.instruction.class(),
                     Class::Global | Class::Shared | Class::Shuffle | Class::Xu | Class::Constant
                 );
-                demands.queued.push(queued);
+                let position = 2 * demands.classes.len() as u32 + 1;
+                for word in item.reads().filter(|_| queued) {
+                    demands.late_reads[word as usize].extend(
+                        header
+                            .filter(|_| position + LATE_READ > end)
+                            .into_iter()
+                            .chain([position])
+                            .map(|at| (at, item.instruction.class())),
+                    );
+                }
+                demands.classes.push(item.instruction.class());
                 let sources = item.instruction.sources().iter().filter_map(|source| source.register());
                 let own = sources.filter(|register| {
                     register.file == File::General && register.width == 1 && !register.is_constant()
@@ -95,7 +118,7 @@ impl Demands {
                     demands.fellows[word as usize].push(([(); 2].map(|()| others.next().unwrap_or(u32::MAX)), weight));
                 }
             }
-            demands.queued.push(false);
+            demands.classes.push(Class::Branch);
         }
         demands
     }
@@ -117,6 +140,8 @@ struct Registers<'a> {
     first: u32,
     /// For each register, where it is taken, in order.
     taken: Vec<Vec<Range>>,
+    /// For each register, the late reads of its words, in order.
+    late_reads: Vec<Vec<(u32, Class)>>,
     /// Choosing among the registers below this one costs nothing.
     enough: u32,
     banks: u32,
@@ -124,12 +149,13 @@ struct Registers<'a> {
 
 impl<'a> Registers<'a> {
     fn new(file: File, count: u32, demands: &'a Demands, card: &Card) -> Self {
-        let mut taken = vec![Vec::new(); count as usize];
+        let (mut taken, late_reads) = (vec![Vec::new(); count as usize], vec![Vec::new(); count as usize]);
         if file != File::General {
             return Self {
                 demands,
                 first: if file == File::Uniform { FIRST_UNIFORM } else { 0 },
                 taken,
+                late_reads,
                 enough: 0,
                 banks: 0,
             };
@@ -138,11 +164,11 @@ impl<'a> Registers<'a> {
             taken[index] = demands.ranges[index].to_vec();
         }
         taken[STACK_POINTER.index as usize] = vec![Range { start: 0, end: u32::MAX }];
-        Self { demands, first: 0, taken, enough: FREE_REGISTERS, banks: card.register_banks() }
+        Self { demands, first: 0, taken, late_reads, enough: FREE_REGISTERS, banks: card.register_banks() }
     }
 
-    /// Gives the groups for which there was no room.
-    fn assign(mut self, groups: &[Register], assigned: &mut [u32]) -> Vec<Register> {
+    /// Gives the groups for which there was no room. Unless it is `choosy`, it takes the lowest register that is free.
+    fn assign(mut self, groups: &[Register], choosy: bool, assigned: &mut [u32]) -> Vec<Register> {
         groups.iter().flat_map(|group| group.each()).for_each(|word| assigned[word.index as usize] = u32::MAX);
         if self.banks > 0 {
             self.enough = self.enough.max(self.peak(groups) + 2);
@@ -153,7 +179,7 @@ impl<'a> Registers<'a> {
             let firsts = (self.first..=self.taken.len() as u32 - width).step_by(width as usize);
             let mut best = None;
             for first in firsts {
-                if best.is_some_and(|(cost, _)| cost == 0 || first + width > self.enough) {
+                if best.is_some_and(|(cost, _)| cost == 0 || !choosy || first + width > self.enough) {
                     break;
                 }
                 let costs = (0..width).map(|offset| self.cost(group.index + offset, first + offset, assigned));
@@ -165,6 +191,10 @@ impl<'a> Registers<'a> {
             };
             for (word, register) in (group.index..).zip(first..first + width) {
                 assigned[word as usize] = register;
+                for &read in &self.demands.late_reads[word as usize] {
+                    let known = &mut self.late_reads[register as usize];
+                    known.insert(known.partition_point(|other| other.0 < read.0), read);
+                }
                 for &range in &self.demands.ranges[word as usize] {
                     let taken = &mut self.taken[register as usize];
                     taken.insert(taken.partition_point(|other| other.start < range.start), range);
@@ -177,7 +207,7 @@ impl<'a> Registers<'a> {
 
     /// The most words that are live at once.
     fn peak(&self, groups: &[Register]) -> u32 {
-        let mut changes = vec![0i32; 2 * self.demands.queued.len() + 1];
+        let mut changes = vec![0i32; 2 * self.demands.classes.len() + 1];
         for range in groups.iter().flat_map(|&group| self.demands.of(group)) {
             changes[range.start as usize] += 1;
             changes[range.end as usize] -= 1;
@@ -188,20 +218,26 @@ impl<'a> Registers<'a> {
     /// `None` if the register is not free for the word.
     fn cost(&self, word: u32, register: u32, assigned: &[u32]) -> Option<u64> {
         let (taken, demands) = (&self.taken[register as usize], self.demands);
-        let is_queued = |position: u32| demands.queued.get(position as usize / 2) == Some(&true);
-        let waits = |before: &Range, after: &Range| {
-            is_queued(before.end - 1) && !is_queued(after.start) && after.start < before.end + LATE_READ
-        };
-        let mut cost = 0;
-        for range in demands.ranges[word as usize].iter().filter(|range| range.start < range.end) {
-            let next = taken.partition_point(|other| other.end <= range.start);
-            if taken.get(next).is_some_and(|other| other.start < range.end) {
-                return None;
-            }
-            let neighbours = taken[..next].last().is_some_and(|before| waits(before, range))
-                || taken.get(next).is_some_and(|after| waits(range, after));
-            cost += u64::from(neighbours) * demands.weights[word as usize];
+        let (ranges, reads) = (&demands.ranges[word as usize], &self.late_reads[register as usize]);
+        let first_after = |position: u32| taken.get(taken.partition_point(|other| other.end <= position));
+        if ranges.iter().any(|range| {
+            range.start < range.end && first_after(range.start).is_some_and(|other| other.start < range.end)
+        }) {
+            return None;
         }
+        // A write by the same queue needs no wait.
+        let waits = |(read, class): (u32, Class), write: u32| {
+            (read..read + LATE_READ).contains(&write) && write % 2 == 1 && demands.classes[write as usize / 2] != class
+        };
+        let follows = |range: &&Range| {
+            reads[..reads.partition_point(|read| read.0 <= range.start)]
+                .last()
+                .is_some_and(|&read| waits(read, range.start))
+        };
+        let precedes = |&&read: &&(u32, Class)| first_after(read.0).is_some_and(|other| waits(read, other.start));
+        let clashes =
+            ranges.iter().filter(follows).count() + demands.late_reads[word as usize].iter().filter(precedes).count();
+        let mut cost = clashes as u64 * demands.weights[word as usize];
         for &(others, weight) in demands.fellows[word as usize].iter().filter(|_| self.banks > 0) {
             let placed =
                 others.into_iter().filter_map(|other| assigned.get(other as usize).filter(|&&at| at != u32::MAX));

@@ -3,14 +3,8 @@
 use std::cmp::Reverse;
 
 use smallvec::SmallVec;
-use warpscope_gpu::Capability;
-use warpscope_isa::{Opcode, Operand, Value};
 
-use super::machine::{Basic, Effect, Ending, Item, Machine};
 use crate::ir::{Block, Dominators, Edges, Table};
-
-/// `B0` to `B15`. Regions that lie deeper meet only where the one around them does.
-const BARRIERS: u8 = 16;
 
 /// What a block's ending does to a warp.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,11 +41,18 @@ pub struct Flow {
 }
 
 impl Flow {
-    pub fn new(all: Edges, only_exits: Table<Block, bool>) -> Self {
+    /// The edges in `breaks` count as early ways out too.
+    pub fn new(all: Edges, only_exits: Table<Block, bool>, breaks: &[(Block, Block)]) -> Self {
         let dominators = Dominators::new(&all, Block::ENTRY);
         let mut kept = all.clone();
         let mut dropped = early_ways_out(&all, &only_exits, &dominators);
         dropped.iter().for_each(|&(_, from, to)| kept[from].retain(|&mut other| other != to));
+        for &(from, to) in breaks {
+            if kept[from].len() > 1 {
+                kept[from].retain(|&mut other| other != to);
+                dropped.push((0, from, to));
+            }
+        }
         let mut predecessors = reversed(&kept, &dominators.flow);
 
         // A loop needs one way out: the one with the most code after it.
@@ -165,38 +166,4 @@ fn flood(edges: &Edges, reached: &mut Table<Block, bool>, mut pending: Vec<Block
             pending.extend(&edges[block]);
         }
     }
-}
-
-/// Puts `BSSY` and `BSYNC` around each region, or `SSY` and `SYNC` before Volta.
-pub fn add_barriers(machine: &mut Machine, capability: Capability) {
-    let mut only_exits = machine.blocks.with(false);
-    machine.order.iter().for_each(|&block| only_exits[block] = machine.blocks[block].only_exits());
-    let regions = Flow::new(machine.edges(), only_exits).converge(|block| machine.blocks[block].split).regions;
-    let (mut depths, mut before) = (machine.blocks.with(0), machine.blocks.with(Vec::new()));
-    for Region { start, inside, join } in regions {
-        let barrier = depths[inside[0]];
-        if barrier == BARRIERS {
-            continue;
-        }
-        let (opcodes, name) = match capability.has_independent_threads() {
-            true => ([Opcode::BSSY, Opcode::BSYNC], vec![Operand::from(Value::Barrier(barrier))]),
-            false => ([Opcode::SSY, Opcode::SYNC], Vec::new()),
-        };
-        let Basic { span, depth, .. } = machine.blocks[start];
-        let items = vec![Item::new(opcodes[1], &[], &name, Effect::Wall, span)];
-        let meeting = machine.blocks.push(Basic { items, ending: Ending::Jump(join), span, depth, ..Basic::default() });
-        let operands = [name, vec![Value::Target(meeting.0).into()]].concat();
-        machine.blocks[start].items.push(Item::new(opcodes[0], &[], &operands, Effect::Convergent, span));
-        inside.iter().for_each(|&block| depths[block] += 1);
-        for &block in inside.iter().chain([&start]) {
-            machine.blocks[block]
-                .ending
-                .successors_mut()
-                .iter_mut()
-                .filter(|to| **to == join)
-                .for_each(|to| *to = meeting);
-        }
-        before[join].push(meeting);
-    }
-    machine.order = machine.order.iter().flat_map(|&block| before[block].iter().copied().chain([block])).collect();
 }

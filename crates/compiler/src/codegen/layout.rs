@@ -37,7 +37,8 @@ pub fn flatten(mut machine: Machine, target: Target<'_>) -> Vec<Instruction> {
             .map_or(machine.blocks[Block::ENTRY].span, |item| item.instruction.span),
     );
     if !target.debug {
-        skip_empty_blocks(&mut machine);
+        machine.skip_empty_blocks(|_| true);
+        machine.order.retain(|&block| block == Block::ENTRY || !machine.blocks[block].only_exits());
     }
     // A slow path lies after all else, as the function that nvcc calls for it does. Only the way there stays.
     let is_far = |block: Block| machine.blocks[block].cold;
@@ -91,26 +92,6 @@ pub fn flatten(mut machine: Machine, target: Target<'_>) -> Vec<Instruction> {
 /// Before Volta, every fourth word holds the control bits of the next three instructions.
 fn address(index: u32, capability: Capability) -> u32 {
     if capability < Capability::VOLTA { 8 * (1 + index + index / 3) } else { 16 * index }
-}
-
-fn skip_empty_blocks(machine: &mut Machine) {
-    let mut leads_to = machine.blocks.with(None);
-    for &block in
-        machine.order.iter().rev().filter(|&&block| block != Block::ENTRY && machine.blocks[block].items.is_empty())
-    {
-        if let Ending::Jump(to) = machine.blocks[block].ending {
-            leads_to[block] = Some(leads_to[to].unwrap_or(to)).filter(|&to| to != block);
-        }
-    }
-    let mut reached = machine.blocks.with(false);
-    reached[Block::ENTRY] = true;
-    for &block in &machine.order {
-        for to in machine.blocks[block].ending.successors_mut() {
-            *to = leads_to[*to].unwrap_or(*to);
-            reached[*to] = true;
-        }
-    }
-    machine.order.retain(|&block| reached[block] && (block == Block::ENTRY || !machine.blocks[block].only_exits()));
 }
 
 impl Listing<'_> {

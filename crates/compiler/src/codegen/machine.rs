@@ -16,6 +16,7 @@ use crate::opt::Location;
 pub const FIRST_VIRTUAL: u32 = 16;
 pub const STACK_POINTER: Register = Register::new(File::General, 1);
 
+#[derive(Clone)]
 pub struct Machine {
     pub blocks: Table<Block, Basic>,
     /// The blocks that can be reached, as they will lie in memory.
@@ -70,6 +71,21 @@ pub enum Effect {
     Wall,
 }
 
+impl Effect {
+    /// Whether two instructions must stay in their order.
+    pub fn conflicts(self, other: Self) -> bool {
+        use Effect::*;
+        match (self, other) {
+            (Wall, _) | (_, Wall) => true,
+            (None | Copy, _) | (_, None | Copy) => false,
+            (Store(a), Store(b)) if a.access.volatile && b.access.volatile => true,
+            (Store(a), Load(b) | Store(b)) | (Load(a), Store(b)) => a.overlaps(&b),
+            (Fence, _) | (_, Fence) | (Convergent, Convergent) => true,
+            _ => false,
+        }
+    }
+}
+
 impl Machine {
     pub fn new_register(&mut self, file: File, width: u8) -> Register {
         let register = Register { file, index: self.groups.len() as u32, width };
@@ -89,6 +105,41 @@ impl Machine {
         let mut edges: Edges = self.blocks.with(SmallVec::new());
         self.order.iter().for_each(|&block| edges[block] = self.blocks[block].ending.successors().into());
         edges
+    }
+
+    /// The blocks that a later one leads back to.
+    pub fn headers(&self) -> Table<Block, bool> {
+        let (mut seen, mut headers) = (self.blocks.with(false), self.blocks.with(false));
+        for &block in &self.order {
+            seen[block] = true;
+            self.blocks[block].ending.successors().iter().for_each(|&to| headers[to] |= seen[to]);
+        }
+        headers
+    }
+
+    /// Leads branches past the blocks that only jump, where `may_skip` to that target.
+    pub fn skip_empty_blocks(&mut self, may_skip: impl Fn(Block) -> bool) {
+        let mut leads_to = self.blocks.with(None);
+        for &block in self.order[1..].iter().rev().filter(|&&block| self.blocks[block].items.is_empty()) {
+            if let Ending::Jump(to) = self.blocks[block].ending {
+                leads_to[block] = Some(leads_to[to].unwrap_or(to)).filter(|&to| to != block && may_skip(to));
+            }
+        }
+        let mut reached = self.blocks.with(false);
+        reached[Block::ENTRY] = true;
+        for &id in &self.order {
+            let block = &mut self.blocks[id];
+            for to in block.ending.successors_mut() {
+                *to = leads_to[*to].unwrap_or(*to);
+                reached[*to] = true;
+            }
+            if let Ending::Branch(_, [taken, other]) = block.ending
+                && taken == other
+            {
+                (block.ending, block.split) = (Ending::Jump(taken), Split::Never);
+            }
+        }
+        self.order.retain(|&block| reached[block]);
     }
 
     /// Gives each word another number.

@@ -2,6 +2,7 @@
 
 mod allocate;
 mod balance;
+mod barriers;
 mod coalesce;
 mod convergence;
 mod layout;
@@ -15,7 +16,7 @@ mod storage;
 mod uniform;
 
 use warpscope_gpu::{Card, MAX_BLOCK_THREADS, MAX_THREAD_REGISTERS, WARP_SIZE};
-use warpscope_isa::{File, Hazards, Program, set_control, set_debug_control};
+use warpscope_isa::{Hazards, Program, set_control, set_debug_control};
 use warpscope_model::Diagnostic;
 
 pub(crate) use storage::Storage;
@@ -23,6 +24,7 @@ pub(crate) use storage::Storage;
 use crate::ir::Module;
 use crate::opt;
 use machine::Machine;
+use schedule::Scheduler;
 
 /// A thread's registers come in multiples of this.
 const REGISTER_UNIT: u32 = 8;
@@ -79,16 +81,27 @@ fn finish(mut machine: Machine, module: &Module, target: Target<'_>) -> Option<M
     live::remove_dead(&mut machine);
     coalesce::coalesce(&mut machine);
     if !target.debug {
+        // A preheader stays, as the place for a loop's `BSSY`.
+        let headers = machine.headers();
+        machine.skip_empty_blocks(|to| !headers[to]);
         predicate::convert_branches(&mut machine);
+        predicate::defer_stores(&mut machine);
     }
-    convergence::add_barriers(&mut machine, capability);
+    barriers::add(&mut machine, capability);
     if !target.debug {
         balance::balance(&mut machine, &hazards);
-        schedule::schedule(&mut machine, &hazards, most);
+        let scheduler = Scheduler::new(&mut machine, &hazards);
+        let wanted = scheduler.registers().min(most);
+        // Pairs and quads leave gaps, so a schedule may need more registers than it has values.
+        for gaps in [1, 3, 5] {
+            let mut scheduled = scheduler.schedule(&machine, wanted - 1 - gaps);
+            if allocate::allocate(&mut scheduled, wanted, false, target.card) {
+                return Some(scheduled);
+            }
+        }
+        machine = scheduler.schedule(&machine, wanted - 2);
     }
-    let files =
-        [File::Uniform, File::Predicate].map(|file| (file, file.size())).into_iter().chain([(File::General, most)]);
-    allocate::allocate(&mut machine, files, target.card).then_some(machine)
+    allocate::allocate(&mut machine, most, true, target.card).then_some(machine)
 }
 
 /// The most registers with which the blocks that `__launch_bounds__` asks for fit on an SM.

@@ -1,20 +1,20 @@
 //! If-conversion: short arms of a branch run under a guard instead.
 
-use warpscope_isa::{File, Operand};
+use warpscope_isa::{Class, File, Opcode, Operand};
 
+use super::convergence::Split;
 use super::live::Liveness;
 use super::machine::{Basic, Effect, Ending, Item, Machine, not};
 use crate::ir::{Block, Table};
 
-/// The most instructions that nvcc guards in an arm. It goes further where that lets a load start early.
-const SHORT_ARM: usize = 7;
-const LOADING_ARM: usize = 12;
+/// The most instructions that nvcc guards: in one arm, in both, and where the branch would not split the warp.
+const ONE_ARM: usize = 7;
+const BOTH_ARMS: usize = 12;
+const UNSPLIT: usize = 5;
 
 pub fn convert_branches(machine: &mut Machine) {
     let live = Liveness::new(machine);
-    let mut ways_in = machine.blocks.with(0);
-    machine.edges().iter().flatten().for_each(|&to| ways_in[to] += 1);
-    let mut gone = machine.blocks.with(false);
+    let (mut ways_in, mut gone) = (ways_in(machine), machine.blocks.with(false));
     for position in 0..machine.order.len() {
         let block = machine.order[position];
         while !gone[block] {
@@ -26,10 +26,13 @@ pub fn convert_branches(machine: &mut Machine) {
                         (next_block.ending, next_block.span, next_block.split, true);
                 }
                 Ending::Branch(condition, targets) => {
-                    let Some((items, join)) = guarded_arms(machine, &live, &ways_in, condition, targets) else { break };
+                    let Some(join) = join(machine, &ways_in, targets) else { break };
+                    let arms = targets.map(|arm| if arm == join { &[][..] } else { &machine.blocks[arm].items });
+                    let needed = [&live.entering[targets[1]][..], &live.entering[join]];
+                    let short = is_short(arms, machine.blocks[block].split);
+                    let Some(items) = short.then(|| guarded_arms(arms, condition, needed)).flatten() else { break };
                     machine.blocks[block].items.extend(items);
-                    (machine.blocks[block].ending, machine.blocks[block].split) =
-                        (Ending::Jump(join), Default::default());
+                    (machine.blocks[block].ending, machine.blocks[block].split) = (Ending::Jump(join), Split::Never);
                     ways_in[join] -= 1;
                     targets.into_iter().filter(|&arm| arm != join).for_each(|arm| gone[arm] = true);
                 }
@@ -40,14 +43,14 @@ pub fn convert_branches(machine: &mut Machine) {
     machine.order.retain(|&block| !gone[block]);
 }
 
-/// The instructions of both arms, each under its guard, and the block where they join.
-fn guarded_arms(
-    machine: &Machine,
-    live: &Liveness,
-    ways_in: &Table<Block, u32>,
-    condition: Operand,
-    targets: [Block; 2],
-) -> Option<(Vec<Item>, Block)> {
+fn ways_in(machine: &Machine) -> Table<Block, u32> {
+    let mut ways_in = machine.blocks.with(0);
+    machine.edges().iter().flatten().for_each(|&to| ways_in[to] += 1);
+    ways_in
+}
+
+/// Where the arms of a branch join, if each is at most one block.
+fn join(machine: &Machine, ways_in: &Table<Block, u32>, targets: [Block; 2]) -> Option<Block> {
     let after = |arm: Block| match machine.blocks[arm] {
         Basic { ending: Ending::Jump(join), cold: false, .. } if ways_in[arm] == 1 => Some(join),
         _ => None,
@@ -58,21 +61,61 @@ fn guarded_arms(
         [first, second] => first.filter(|_| first == second)?,
     };
     // Lanes that have nothing left to do are better gone.
-    if machine.blocks[join].only_exits() && targets.contains(&join) {
-        return None;
-    }
-    let mut items = Vec::new();
-    for (arm, guard, waiting) in [(targets[0], condition, targets[1]), (targets[1], not(condition), join)] {
-        let own = if arm == join { &[][..] } else { &machine.blocks[arm].items };
-        let loads = own.iter().any(|item| matches!(item.effect, Effect::Load(_)));
-        if own.len() > if loads { LOADING_ARM } else { SHORT_ARM } {
-            return None;
+    (!machine.blocks[join].only_exits() || !targets.contains(&join)).then_some(join)
+}
+
+fn is_short(arms: [&[Item]; 2], split: Split) -> bool {
+    // nvcc decides before it has loaded any constant or made any move.
+    let counts = |item: &&Item| {
+        item.instruction.opcode != Opcode::MOV
+            && !matches!(item.instruction.class(), Class::Constant | Class::Special | Class::UniformConstant)
+    };
+    let [first, second] = arms.map(|arm| arm.iter().filter(counts).count());
+    let loads = arms.iter().flat_map(|arm| *arm).any(loads_from_afar);
+    first.max(second) <= if split == Split::Never && !loads { UNSPLIT } else { ONE_ARM }
+        && first + second <= BOTH_ARMS
+        && arms[0].len() + arms[1].len() <= 2 * BOTH_ARMS
+}
+
+fn loads_from_afar(item: &Item) -> bool {
+    matches!(item.effect, Effect::Load(_)) && item.instruction.class() == Class::Global
+}
+
+/// A store of what is still being loaded would hold up the loads in the arms, so it goes after them if it may.
+pub fn defer_stores(machine: &mut Machine) {
+    let ways_in = ways_in(machine);
+    for block in machine.order.clone() {
+        let Ending::Branch(_, targets) = machine.blocks[block].ending else { continue };
+        if let Some(join) = join(machine, &ways_in, targets).filter(|&join| ways_in[join] == 2)
+            && targets.iter().any(|&arm| arm != join && machine.blocks[arm].items.iter().any(loads_from_afar))
+        {
+            defer_store(machine, block, targets, join);
         }
-        for item in own {
-            items.push(guarded(item, guard, &live.entering[waiting])?);
-        }
     }
-    Some((items, join))
+}
+
+fn defer_store(machine: &mut Machine, block: Block, targets: [Block; 2], join: Block) {
+    let items = &machine.blocks[block].items;
+    let Some(position) = items.iter().rposition(|item| !item.is_pure()) else { return };
+    let store = &items[position];
+    let waits = items[..position]
+        .iter()
+        .filter(|item| loads_from_afar(item))
+        .any(|load| load.writes().any(|word| store.reads().any(|read| read == word)));
+    let arms = targets.into_iter().filter(|&arm| arm != join).flat_map(|arm| &machine.blocks[arm].items);
+    let obstructs = |item: &Item| {
+        store.effect.conflicts(item.effect) || item.writes().any(|word| store.reads().any(|read| read == word))
+    };
+    let plain = store.instruction.opcode == Opcode::STS && !store.instruction.is_guarded();
+    if plain && waits && !items[position + 1..].iter().chain(arms).any(obstructs) {
+        let store = machine.blocks[block].items.remove(position);
+        machine.blocks[join].items.insert(0, store);
+    }
+}
+
+fn guarded_arms(arms: [&[Item]; 2], condition: Operand, needed: [&[u32]; 2]) -> Option<Vec<Item>> {
+    let guards = [condition, not(condition)];
+    (0..2).flat_map(|side| arms[side].iter().map(move |item| guarded(item, guards[side], needed[side]))).collect()
 }
 
 /// `needed` are the words that the other lanes will read.

@@ -13,16 +13,16 @@ use crate::ir::Block;
 
 /// How far an instruction may come forward. It keeps the pass linear.
 const WINDOW: usize = 192;
-/// Counts of registers above which fewer warps fit on an SM, less those that are never free for values.
-const BUDGETS: [i32; 10] = [28, 36, 44, 52, 60, 68, 76, 92, 124, 164];
-/// The least room for bringing loads forward that a budget must leave.
-const HEADROOM: i32 = 2;
+/// Counts of registers above which fewer warps fit on an SM, less the two that the hardware keeps.
+const TIERS: [u32; 10] = [30, 38, 46, 54, 62, 70, 78, 94, 126, 166];
+/// What a tier must have beyond the values of the order with the fewest: the stack pointer, and room for loads.
+const HEADROOM: i32 = 4;
 const PREDICATES: i32 = 6;
 
 /// General registers, and predicates.
 type Pressure = [i32; 2];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Node {
     /// Each with the cycles that must pass before it.
     followers: SmallVec<[(u32, u32); 4]>,
@@ -39,12 +39,14 @@ struct Node {
 }
 
 /// One value of a word.
+#[derive(Clone)]
 struct Held {
     kind: usize,
     /// Those not yet placed, in order. The end of the block counts as one.
     readers: SmallVec<[u32; 4]>,
 }
 
+#[derive(Clone)]
 struct Graph {
     nodes: Vec<Node>,
     classes: Vec<Class>,
@@ -52,16 +54,49 @@ struct Graph {
     live: Pressure,
 }
 
-pub fn schedule(machine: &mut Machine, hazards: &Hazards, most_registers: u32) {
-    let live = Liveness::new(machine);
-    let graphs: Vec<_> = machine.order.iter().map(|&block| Graph::new(machine, &live, block, hazards)).collect();
-    let needed = graphs.iter().flat_map(|graph| &graph.nodes).map(|node| node.pressure[0]).max().unwrap_or(0);
-    let budget = BUDGETS.into_iter().find(|&budget| budget >= needed + HEADROOM).unwrap_or(i32::MAX);
-    let budget = budget.min(most_registers as i32 - 2);
-    for (&block, graph) in machine.order.iter().zip(graphs) {
-        let mut items: Vec<_> = std::mem::take(&mut machine.blocks[block].items).into_iter().map(Some).collect();
-        let order = graph.order(hazards, [budget, PREDICATES]);
-        machine.blocks[block].items = order.into_iter().filter_map(|index| items[index].take()).collect();
+pub struct Scheduler<'a> {
+    hazards: &'a Hazards<'a>,
+    /// One for each block, in order.
+    graphs: Vec<Graph>,
+}
+
+impl<'a> Scheduler<'a> {
+    /// Where a block needs many registers, it tries finishing one result after another instead.
+    pub fn new(machine: &mut Machine, hazards: &'a Hazards<'a>) -> Self {
+        let (live, order) = (Liveness::new(machine), machine.order.clone());
+        let thrifty = |block: Block| {
+            let graph = Graph::new(machine, &live, block, hazards);
+            if graph.peak() + HEADROOM <= TIERS[0] as i32 {
+                return graph;
+            }
+            let items = &machine.blocks[block].items;
+            let items = graph.depth_first(items).into_iter().map(|index| items[index].clone()).collect();
+            let as_written = std::mem::replace(&mut machine.blocks[block].items, items);
+            let other = Graph::new(machine, &live, block, hazards);
+            if other.peak() + HEADROOM < graph.peak() {
+                return other;
+            }
+            machine.blocks[block].items = as_written;
+            graph
+        };
+        Self { hazards, graphs: order.into_iter().map(thrifty).collect() }
+    }
+
+    /// The count of registers to aim for.
+    pub fn registers(&self) -> u32 {
+        let needed = self.graphs.iter().map(Graph::peak).max().unwrap_or(0) + HEADROOM;
+        TIERS.into_iter().find(|&tier| tier as i32 >= needed).unwrap_or(u32::MAX)
+    }
+
+    /// With at most `budget` values in general registers at once, if the blocks as they are have no more.
+    pub fn schedule(&self, machine: &Machine, budget: u32) -> Machine {
+        let mut scheduled = machine.clone();
+        for (&block, graph) in machine.order.iter().zip(&self.graphs) {
+            let order = graph.clone().order(self.hazards, [budget as i32, PREDICATES]);
+            let mut items: Vec<_> = std::mem::take(&mut scheduled.blocks[block].items).into_iter().map(Some).collect();
+            scheduled.blocks[block].items = order.into_iter().filter_map(|index| items[index].take()).collect();
+        }
+        scheduled
     }
 }
 
@@ -83,6 +118,29 @@ impl Graph {
             graph.nodes[index].height = chains.fold(graph.nodes[index].height, u32::max);
         }
         graph
+    }
+
+    fn peak(&self) -> i32 {
+        self.nodes.iter().map(|node| node.pressure[0]).fold(self.live[0], i32::max)
+    }
+
+    /// Each result of the block in turn, just after all that it needs. Fences come last, as they need everything.
+    fn depth_first(&self, items: &[Item]) -> Vec<usize> {
+        let mut needs = vec![SmallVec::<[usize; 4]>::new(); self.nodes.len()];
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            node.followers.iter().for_each(|&(next, _)| needs[next as usize].push(index));
+        }
+        let mut pending: Vec<_> =
+            (0..self.nodes.len()).rev().filter(|&index| self.nodes[index].followers.is_empty()).collect();
+        pending.sort_by_key(|&index| items[index].effect != Effect::Fence);
+        let (mut order, mut done) = (Vec::new(), vec![false; self.nodes.len()]);
+        while let Some(&index) = pending.last() {
+            match needs[index].pop() {
+                Some(needed) => pending.push(needed),
+                None => order.extend(pending.pop().filter(|_| !std::mem::replace(&mut done[index], true))),
+            }
+        }
+        order
     }
 
     fn link(&mut self, first: usize, second: usize, delay: u32) {
@@ -137,7 +195,7 @@ impl Graph {
                 since_wall = index + 1;
             } else if !item.is_pure() {
                 for &earlier in effects.iter().rev().take_while(|&&earlier| earlier + WINDOW > index) {
-                    if conflict(items[earlier].effect, item.effect) {
+                    if items[earlier].effect.conflicts(item.effect) {
                         self.link(earlier, index, 0);
                     }
                     if items[earlier].effect == Effect::Fence {
@@ -252,16 +310,5 @@ impl Graph {
             let dies = readers.last().map_or(oldest, |&last| last as usize).min(index);
             self.nodes[dies..index].iter_mut().for_each(|node| node.pressure[*kind] -= 1);
         }
-    }
-}
-
-/// Whether two instructions must stay in their order.
-fn conflict(first: Effect, second: Effect) -> bool {
-    use Effect::*;
-    match (first, second) {
-        (Store(a), Store(b)) if a.access.volatile && b.access.volatile => true,
-        (Store(a), Load(b) | Store(b)) | (Load(a), Store(b)) => a.overlaps(&b),
-        (Fence, _) | (_, Fence) | (Convergent, Convergent) => true,
-        _ => false,
     }
 }

@@ -21,7 +21,7 @@ impl Uniformity {
         for (id, block) in function.blocks.keys().zip(function.blocks.iter()) {
             only_exits[id] = block.insts.is_empty() && block.exit.successors().is_empty();
         }
-        let flow = Flow::new(function.edges(), only_exits);
+        let flow = Flow::new(function.edges(), only_exits, &[]);
         let mut found = Self {
             varies: function.values.with(false),
             splits: function.blocks.with(Split::Never),

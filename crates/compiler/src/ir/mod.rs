@@ -115,6 +115,8 @@ pub enum Unroll {
     Fully,
     /// `#pragma unroll N`.
     By(u32),
+    /// The optimizer has unrolled it once, and will again.
+    Again,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -16,6 +16,8 @@ pub enum Op {
     /// Along axis 0, 1 or 2.
     BlockSize(u8),
     GridSize(u8),
+    /// It is 32, but nvcc learns that too late to unroll a loop for it.
+    WarpSize,
     /// The thread's or block's index, its lane, or a lane mask.
     Special(Special),
     /// One argument for each predecessor.
@@ -256,7 +258,15 @@ impl Op {
         use Op::*;
         matches!(
             self,
-            Constant(_) | Parameter(_) | Slot(_) | Global(_) | BlockSize(_) | GridSize(_) | Special(_) | Window(_)
+            Constant(_)
+                | Parameter(_)
+                | Slot(_)
+                | Global(_)
+                | BlockSize(_)
+                | GridSize(_)
+                | WarpSize
+                | Special(_)
+                | Window(_)
         )
     }
 

@@ -111,3 +111,32 @@ fn split(
     built.insert((value, exact), parts);
     parts
 }
+
+/// The pure values that the addresses of the chosen accesses are made of.
+pub fn parts(function: &Function, chosen: impl Fn(Access) -> bool) -> Table<Value, bool> {
+    let mut parts = function.values.with(false);
+    let accesses = function.insts().filter(|&value| function.op(value).access().is_some_and(&chosen));
+    let mut pending: Vec<_> = accesses.map(|access| function.values[access].args[0]).collect();
+    while let Some(value) = pending.pop() {
+        if function.op(value).is_pure() && !std::mem::replace(&mut parts[value], true) {
+            pending.extend(&function.values[value].args);
+        }
+    }
+    parts
+}
+
+/// Makes `p[a + b]` of `(p + a)[b]`, with the sum in 64 bits, as nvcc does.
+pub fn merge_indexes(function: &mut Function) {
+    function.rewrite(|b, value| {
+        let f = &b.function;
+        let indexed = |value: Value| {
+            let [x, y] = f.binary(value, Add).filter(|_| f.ty(value) == Type::I64)?;
+            [(x, y), (y, x)].into_iter().find_map(|(base, scaled)| Some((base, f.with_constant(scaled, Mul)?)))
+        };
+        let (row, (second, size)) = indexed(value)?;
+        let (base, (first, _)) = indexed(row).filter(|&(base, (_, also))| also == size && f.op(base).is_leaf())?;
+        let index = b.binary(Add, first, second);
+        let scaled = b.by(Mul, index, size);
+        Some(b.binary(Add, base, scaled))
+    });
+}

@@ -24,7 +24,9 @@ impl Simplifier<'_> {
                     Some(bits) if ty.is_float() => self.float_by_constant(kind, ty, args[0], bits),
                     Some(bits) => self.by_constant(op, kind, ty, args[0], f.ty(args[1]).sign_extend(bits)),
                     None if ty.is_float() => None,
-                    None => self.of_variables(kind, ty, args[0], args[1]),
+                    None => self
+                        .offset_last(op, ty, [args[0], args[1]])
+                        .or_else(|| self.of_variables(kind, ty, args[0], args[1])),
                 }
             }
             (Op::Unary(kind @ (Unary::Neg | Unary::Not)), &[a]) => f.unary(a, kind),
@@ -103,6 +105,19 @@ impl Simplifier<'_> {
         }
     }
 
+    /// Makes `(x + i) + 1` of `x + (i + 1)`, which the bodies of an unrolled loop can then share.
+    fn offset_last(&mut self, op: Op, ty: Type, [a, b]: [Value; 2]) -> Option<Value> {
+        let f = &*self.function;
+        let counts = |(other, sum): (Value, Value)| {
+            let (counter, offset) = f.with_constant(sum, Add).filter(|&(counter, _)| f.op(counter) == Op::Phi)?;
+            Some((other, counter, offset, if f.op(sum) == op { op } else { Op::Binary(Add) }))
+        };
+        let (other, counter, offset, op) =
+            [(a, b), (b, a)].into_iter().filter(|_| op.binary() == Some(Add) && ty == Type::I32).find_map(counts)?;
+        let sum = self.make(op, ty, &[other, counter]);
+        Some(self.by(op, sum, offset))
+    }
+
     fn of_variables(&mut self, kind: Binary, ty: Type, a: Value, b: Value) -> Option<Value> {
         let f = &*self.function;
         match kind {
@@ -147,6 +162,15 @@ impl Simplifier<'_> {
             let plain = self.make(Op::Compare(normal), Type::Bool, &if swapped { [b, a] } else { [a, b] });
             return Some(if equal == ordering { self.not(plain) } else { plain });
         }
+        let truth = |value: Value| match f.values[value].args[..] {
+            [condition, taken, other]
+                if f.op(value) == Op::Select && [taken, other].map(|arm| f.bits(arm)) == [Some(1), Some(0)] =>
+            {
+                Some(condition)
+            }
+            _ => None,
+        };
+        let truths = truth(a).zip(truth(b));
         let against = |this: &mut Self, comparison, x: Value, c: i64| {
             let constant = this.function.constant(this.function.ty(x), c as u64);
             this.make(Op::Compare(comparison), Type::Bool, &[x, constant])
@@ -168,6 +192,10 @@ impl Simplifier<'_> {
             [_, Some(c)] if !ordering && let Some((x, signed)) = f.extended(a) => {
                 let fits = if signed { i32::try_from(c).is_ok() } else { u32::try_from(c).is_ok() };
                 fits.then(|| against(self, normal, x, c))
+            }
+            _ if !ordering && let Some((x, y)) = truths => {
+                let differ = self.make(Op::Binary(Xor), Type::Bool, &[x, y]);
+                Some(self.not(differ))
             }
             _ => {
                 let ((x, signed), (y, also_signed)) = (f.extended(a)?, f.extended(b)?);

@@ -6,7 +6,7 @@ use crate::ir::*;
 /// The most instructions to run in vain, to save a branch.
 const SPECULATION: u32 = 4;
 /// The same, for the later part of a condition with `&&` or `||`.
-const CONDITION_SPECULATION: u32 = 2;
+const CONDITION_SPECULATION: u32 = 5;
 
 /// Returns whether it made instructions that may be simplified.
 pub fn straighten(function: &mut Function) -> bool {

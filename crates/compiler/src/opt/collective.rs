@@ -18,10 +18,9 @@ pub fn aggregate_atomics(function: &mut Function, capability: Capability) {
             return None;
         };
         let (address, addend, unused) = (args[0], args[1], uses[value] == 0);
-        let alike = is_common(&b.function, addend, DEPTH);
+        let alike = is_common(&b.function, addend);
         let can_total = alike || (unused && capability >= Capability::AMPERE);
-        if !(matches!(access.scalar, Scalar::I32 | Scalar::U32) && is_common(&b.function, address, DEPTH) && can_total)
-        {
+        if !(matches!(access.scalar, Scalar::I32 | Scalar::U32) && is_common(&b.function, address) && can_total) {
             return None;
         }
         let lanes = b.emit(Op::ActiveMask, ty, &[]);
@@ -45,11 +44,15 @@ pub fn aggregate_atomics(function: &mut Function, capability: Capability) {
 }
 
 /// Whether a value is plainly the same throughout a block.
-fn is_common(function: &Function, value: Value, depth: u32) -> bool {
+pub fn is_common(function: &Function, value: Value) -> bool {
+    is_common_within(function, value, DEPTH)
+}
+
+fn is_common_within(function: &Function, value: Value, depth: u32) -> bool {
     let inst = &function.values[value];
     match inst.op {
         op if op.is_leaf() => !op.varies_by_lane(),
-        op => op.is_pure() && depth > 0 && inst.args.iter().all(|&arg| is_common(function, arg, depth - 1)),
+        op => op.is_pure() && depth > 0 && inst.args.iter().all(|&arg| is_common_within(function, arg, depth - 1)),
     }
 }
 

@@ -10,7 +10,11 @@ const HELP: &str = "Store the result in global memory, even under a condition th
 fn live_values(function: &Function) -> Table<Value, bool> {
     let mut live = function.values.with(false);
     let exits = function.blocks.iter().filter_map(|block| block.exit.value());
-    let mut pending: Vec<_> = function.insts().filter(|&value| function.op(value).has_effect()).chain(exits).collect();
+    let mut pending: Vec<_> = function
+        .insts()
+        .filter(|&value| function.op(value).has_effect() || function.op(value) == Op::Copy)
+        .chain(exits)
+        .collect();
     while let Some(value) = pending.pop() {
         if !std::mem::replace(&mut live[value], true) {
             pending.extend(&function.values[value].args);

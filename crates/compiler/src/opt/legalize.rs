@@ -1,6 +1,6 @@
 //! Rewrites what no GPU does in one step in terms of what they all do.
 
-use warpscope_gpu::Capability;
+use warpscope_gpu::{Capability, WARP_SIZE};
 use warpscope_model::Scalar;
 
 use crate::ir::Binary::*;
@@ -56,6 +56,12 @@ fn convert(b: &mut Builder, value: Value, from: Scalar, to: Scalar, rounding: Ro
         (I64 | U64, I32 | U32) => b.low(value),
         _ => value,
     }
+}
+
+pub fn warp_size(function: &mut Function) {
+    let mut replaced = Replacements::default();
+    replaced.insert(function.leaf(Op::WarpSize, Type::I32), function.constant(Type::I32, WARP_SIZE.into()));
+    function.substitute(&replaced);
 }
 
 /// Expands divisions and roots, and the operations that this generation lacks.

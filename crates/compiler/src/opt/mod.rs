@@ -8,6 +8,7 @@ mod collective;
 mod dead;
 mod divide;
 mod fold;
+mod indexed;
 mod inline;
 mod legalize;
 mod memory;
@@ -17,7 +18,9 @@ mod reuse;
 mod roots;
 mod simplify;
 mod ssa;
+mod stages;
 mod strength;
+mod strides;
 mod unroll;
 mod widen;
 
@@ -53,10 +56,14 @@ pub fn optimize(
         while unroll::fully(f) {
             settle(f);
         }
+        if indexed::select_cells(f) {
+            settle(f);
+        }
     }
     let storage = Storage::new(module, f, target.card)?;
     memory::infer_spaces(f, module, target.debug)?;
     if target.debug {
+        legalize::warp_size(f);
         address::narrow(f, &storage);
         legalize::operations(f, target.card.capability, target.fast_math);
         check(f);
@@ -70,12 +77,23 @@ pub fn optimize(
 fn tune(f: &mut Function, module: &Module, storage: &Storage, target: Target<'_>) {
     address::narrow(f, storage);
     tidy(f);
+    address::merge_indexes(f);
     reuse::reuse_loads(f, module);
     tidy(f);
     motion::hoist(f, module);
+    if stages::with_remainder(f) {
+        tidy(f);
+    }
+    legalize::warp_size(f);
+    address::fold_offsets(f);
+    tidy(f);
+    motion::share_addresses(f);
+    tidy(f);
+    strides::share(f);
+    motion::hoist(f, module);
     strength::reduce(f);
     tidy(f);
-    if unroll::partly(f) {
+    if stages::again(f) {
         tidy(f);
     }
     address::fold_offsets(f);
@@ -85,10 +103,12 @@ fn tune(f: &mut Function, module: &Module, storage: &Storage, target: Target<'_>
     reuse::reuse_loads(f, module);
     motion::hoist(f, module);
     tidy(f);
+    motion::share_addresses(f);
     legalize::contract(f);
     widen::widen(f, module, storage);
     dead::remove_values(f);
     motion::sink(f);
+    motion::split_exits(f);
     check(f);
 }
 

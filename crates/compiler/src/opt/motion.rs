@@ -1,5 +1,7 @@
 //! Moves instructions to where they run least often.
 
+use rustc_hash::FxHashMap;
+
 use super::Origins;
 use super::reuse::may_change;
 use crate::ir::*;
@@ -27,7 +29,9 @@ pub fn hoist(function: &mut Function, module: &Module) {
             for value in std::mem::take(&mut function.blocks[block].insts) {
                 let inst = &function.values[value];
                 let unchanging = |at| !effects.iter().any(|&effect| may_change(function, &origins, effect, &at));
-                let movable = inst.args.iter().all(|&arg| !nest.contains(cycle, homes[arg]))
+                // There are too few predicates to hold one for a whole loop.
+                let movable = inst.ty != Type::Bool
+                    && inst.args.iter().all(|&arg| !nest.contains(cycle, homes[arg]))
                     && (inst.op.is_pure()
                         || (always_runs
                             && !inst.op.has_effect()
@@ -39,7 +43,53 @@ pub fn hoist(function: &mut Function, module: &Module) {
     }
 }
 
-/// Moves each pure instruction down to the block that dominates its uses, but never into a loop.
+/// Computes an address that several conditional accesses need once, before them all.
+pub fn share_addresses(function: &mut Function) {
+    let (nest, mut homes) = (Nest::new(function), function.homes());
+    let (dominators, parts) = (
+        &nest.dominators,
+        super::address::parts(function, |access| matches!(access.space, Space::Global | Space::Constant)),
+    );
+    let (mut seen, mut replaced) = (FxHashMap::default(), Replacements::default());
+    let header = |block: Block| nest.around(block).next().map(|cycle| cycle.header);
+    for &block in &dominators.order {
+        for value in function.blocks[block].insts.clone().into_iter().filter(|&value| parts[value]) {
+            function.values[value].args.iter_mut().for_each(|arg| *arg = replaced.resolve(*arg));
+            let Inst { op, ty, ref args, .. } = function.values[value];
+            let earlier = *seen.entry((op, ty, args.clone(), header(block))).or_insert(value);
+            let from = homes[earlier];
+            let common =
+                dominators.upward(from).find(|&above| dominators.dominates(above, block)).unwrap_or(Block::ENTRY);
+            if earlier == value
+                || header(common) != header(block)
+                || !args.iter().all(|&arg| dominators.dominates(homes[arg], common))
+            {
+                continue;
+            }
+            if from != common {
+                function.blocks[from].insts.retain(|&other| other != earlier);
+                function.blocks[common].insts.push(earlier);
+                homes[earlier] = common;
+            }
+            replaced.insert(value, earlier);
+        }
+    }
+    function.substitute(&replaced);
+}
+
+/// Gives the copies for the phis after a loop a block of their own, so that they are not made in every round.
+pub fn split_exits(function: &mut Function) {
+    let nest = Nest::new(function);
+    for cycle in &nest.loops {
+        for (from, to) in nest.exits(function, cycle) {
+            if !function.phis(to).is_empty() {
+                function.gather(&[from], to);
+            }
+        }
+    }
+}
+
+/// Moves each load or pure instruction down to the block that dominates its uses, but never into a loop.
 pub fn sink(function: &mut Function) {
     let nest = Nest::new(function);
     let dominators = &nest.dominators;
@@ -56,6 +106,7 @@ pub fn sink(function: &mut Function) {
             edges.for_each(|(&arg, &from)| need(&mut needed, arg, from));
         }
     }
+    let mut has_effects = function.blocks.with(false);
     // Each block's instructions, last first.
     let (mut kept, mut arrived): (Table<Block, Vec<Value>>, Table<Block, Vec<Value>>) =
         (function.blocks.with(Vec::new()), function.blocks.with(Vec::new()));
@@ -63,15 +114,25 @@ pub fn sink(function: &mut Function) {
         let header = |block: Block| nest.around(block).next().map(|cycle| cycle.header);
         for &value in function.blocks[block].insts.iter().rev() {
             let inst = &function.values[value];
+            has_effects[block] |= inst.op.has_effect();
+            let loads = inst.op.is_load() && !has_effects[block];
             // Sinking past a join saves nothing, and keeps the arguments alive instead.
-            let lowest = needed[value].filter(|_| inst.op.is_pure()).unwrap_or(block);
+            let lowest = needed[value]
+                .filter(|_| (inst.op.is_pure() && !matches!(inst.op, Op::Approximate(_))) || loads)
+                .unwrap_or(block);
             let path: Vec<_> = dominators.upward(lowest).take_while(|&at| at != block).collect();
             let saves = |at: &&Block| {
                 function.blocks[**at].predecessors.len() == 1
                     && !function.blocks[**at].cold
                     && header(**at) == header(block)
             };
-            let home = path.iter().rev().take_while(saves).last().copied().unwrap_or(block);
+            let mut steps = path.iter().rev().take_while(saves);
+            let home = steps
+                .clone()
+                .find(|&&at| loads && has_effects[at])
+                .or_else(|| steps.by_ref().last())
+                .copied()
+                .unwrap_or(block);
             if home == block { &mut kept[block] } else { &mut arrived[home] }.push(value);
             if inst.op != Op::Phi {
                 inst.args.iter().for_each(|&arg| need(&mut needed, arg, home));

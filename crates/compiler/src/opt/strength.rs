@@ -5,9 +5,6 @@ use rustc_hash::FxHashMap;
 use crate::ir::Binary::*;
 use crate::ir::*;
 
-/// What keeping an address costs in each round, in the units of [`Affine::cost`].
-const WORTHWHILE: u32 = 2;
-
 /// A phi of a loop's header to which each round adds the same.
 #[derive(Clone, Copy)]
 pub struct Induction {
@@ -38,8 +35,8 @@ struct Affine {
     step: Value,
     /// Whether it never overflows as a signed number, so that it may be extended.
     no_wrap: bool,
-    /// The instructions that compute it in each round.
-    cost: u32,
+    /// Whether it takes an instruction in each round, beyond the counter's own.
+    costs: bool,
 }
 
 pub fn reduce(function: &mut Function) {
@@ -52,7 +49,7 @@ pub fn reduce(function: &mut Function) {
         let mut affine = FxHashMap::default();
         for Induction { phi, start, step, no_wrap, .. } in Induction::all(function, &nest, cycle, &homes) {
             if function.bits(step).is_some() {
-                affine.insert(phi, Affine { start, step, no_wrap, cost: 0 });
+                affine.insert(phi, Affine { start, step, no_wrap, costs: false });
             }
         }
         let invariant = |function: &Function, value: Value| {
@@ -64,13 +61,24 @@ pub fn reduce(function: &mut Function) {
             affine.extend(derived.map(|derived| (value, derived)));
         }
         let mut pending: Vec<_> = (insts.iter().filter(|&&value| function.op(value).access().is_some()))
-            .map(|&access| function.values[access].args[0])
+            .map(|&access| function.offset(function.values[access].args[0]).0)
             .collect();
+        // An address that is made from another follows that one.
+        let bases: rustc_hash::FxHashSet<_> = pending.iter().copied().collect();
+        let leader = |value: Value| {
+            let [a, b] = function.binary(value, Add)?;
+            [[a, b], [b, a]].into_iter().find(|&[base, distance]| {
+                (bases.contains(&base) || function.bits(distance).is_some())
+                    && affine.contains_key(&base)
+                    && !affine.contains_key(&distance)
+            })
+        };
         let (mut kept, mut seen) = (FxHashMap::default(), rustc_hash::FxHashSet::default());
         while let Some(value) = pending.pop() {
             match affine.get(&value) {
                 _ if !seen.insert(value) => {}
-                Some(found) if found.cost >= WORTHWHILE => drop(kept.insert(value, *found)),
+                Some(_) if let Some([base, _]) = leader(value) => pending.push(base),
+                Some(found) if found.costs => drop(kept.insert(value, *found)),
                 None if !invariant(function, value) && function.op(value).is_pure() => {
                     pending.extend(&function.values[value].args)
                 }
@@ -100,7 +108,7 @@ fn derive(
         .filter(|kind| matches!(kind, Add | Sub | Mul) && args.iter().any(|arg| affine.contains_key(arg)))?;
     let zero = b.constant(ty, 0);
     let term = |arg: Value| {
-        let still = Affine { start: arg, step: zero, no_wrap: true, cost: 0 };
+        let still = Affine { start: arg, step: zero, no_wrap: true, costs: false };
         affine.get(&arg).copied().or(invariant(&b.function, arg).then_some(still))
     };
     let (x, y) = (term(args[0])?, term(args[1])?);
@@ -110,13 +118,8 @@ fn derive(
         Mul => return None,
         _ => b.binary(kind, x.step, y.step),
     };
-    let cost = match kind {
-        _ if b.function.bits(args[1]).is_some() => 0,
-        Mul => WORTHWHILE,
-        _ => 1,
-    };
     let no_wrap = x.no_wrap && y.no_wrap && matches!(op, Op::NoWrap(_));
-    Some(Affine { start: b.emit(op, ty, &[x.start, y.start]), step, no_wrap, cost: x.cost + y.cost + cost })
+    Some(Affine { start: b.emit(op, ty, &[x.start, y.start]), step, no_wrap, costs: true })
 }
 
 /// A new phi with the same values.

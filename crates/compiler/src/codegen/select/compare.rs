@@ -22,13 +22,19 @@ fn name(Comparison { less, equal, greater, unordered, .. }: Comparison, float: b
 impl Selector<'_> {
     pub(super) fn condition(&mut self, op: Op, args: &[Value]) -> Operand {
         let Some(kind) = op.binary() else { return not(self.word(args[0])) };
-        for [inner, other] in [[args[1], args[0]], [args[0], args[1]]] {
-            let negated = self.function.unary(inner, Unary::Not).filter(|_| self.folds(inner));
-            let test = negated.unwrap_or(inner);
-            if matches!(self.function.op(test), Op::Compare(_)) && self.folds(test) {
-                let other = self.word(other);
-                return self.comparison(test, negated.is_some(), Some((kind, other)));
-            }
+        let test = |inner: Value| self.function.unary(inner, Unary::Not).unwrap_or(inner);
+        // Comparing words again costs no more than combining, and holds no predicate meanwhile.
+        let repeats = |test: Value| {
+            let near = self.nest.depth(self.homes[test]) == self.nest.depth(self.block);
+            !self.target.debug && near && self.function.ty(self.args(test)[0]) == Type::I32
+        };
+        let orders = [[args[1], args[0]], [args[0], args[1]]]
+            .into_iter()
+            .filter(|&[inner, _]| matches!(self.function.op(test(inner)), Op::Compare(_)));
+        let only = orders.clone().find(|&[inner, _]| self.folds(inner) && self.folds(test(inner)));
+        if let Some([inner, other]) = only.or_else(|| orders.clone().find(|&[inner, _]| repeats(test(inner)))) {
+            let (test, other) = (test(inner), self.word(other));
+            return self.comparison(test, test != inner, Some((kind, other)));
         }
         let [a, b] = [args[0], args[1]].map(|arg| self.word(arg));
         self.combine(kind, a, b)

@@ -90,9 +90,10 @@ impl Selector<'_> {
     fn update(&mut self, condition: Operand, new: Value, old: Value) -> Option<Operand> {
         let position = *self.sole.get(&new).filter(|_| self.folds(new) && !self.function.ty(new).is_wide())?;
         let mut item = self.machine.blocks[self.block].items[position].clone();
+        let is_variable = self.function.op(old) == Op::Phi && self.function.ty(old) == Type::I32;
         let (new, old) = (self.words[new][0], self.word(old));
         let updates = item.instruction.results() == [new]
-            && item.instruction.sources().iter().any(|source| source.value == old.value);
+            && (is_variable || item.instruction.sources().iter().any(|source| source.value == old.value));
         let plain = item.effect == Effect::None
             && item.instruction.guard == PT
             && item.instruction.reads().all(|read| read != Register::CARRY);

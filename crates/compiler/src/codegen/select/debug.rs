@@ -31,8 +31,25 @@ impl Selector<'_> {
             self.words[value] = super::halves(own);
         }
         let count = match op {
-            Op::Copy | Op::Phi => width,
-            Op::Convert { from, to: Scalar::I64, .. } if !from.is_float() => 5,
+            Op::Copy if matches!(self.function.op(self.args(value)[0]), Op::Parameter(_)) => 3 * width - 1,
+            Op::Copy => width,
+            Op::Phi => 2 * width,
+            Op::Convert { from: Scalar::I32, to: Scalar::I64, .. } => 5,
+            Op::Convert { from: Scalar::U32, to: Scalar::I64, .. } => 3,
+            op if op.binary() == Some(Binary::Mul)
+                && ty == Type::I64
+                && self.function.bits(self.args(value)[1]).is_none() =>
+            {
+                18
+            }
+            op if op.binary() == Some(Binary::Add)
+                && self
+                    .args(value)
+                    .iter()
+                    .any(|&arg| matches!(self.storage.place(self.function.op(arg)), Some((Space::Shared, _)))) =>
+            {
+                12
+            }
             _ => 0,
         };
         self.idle_moves(&{ self.words[value] }[..width], count);
@@ -50,7 +67,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn pad_edge(&mut self, arrival: Register) {
-        self.idle_moves(&super::halves(arrival), arrival.width.into());
+        self.idle_moves(&super::halves(arrival), 2 * usize::from(arrival.width));
     }
 
     /// A branch is taken on the opposite of its condition, which is computed apart.

@@ -188,7 +188,10 @@ impl Selector<'_> {
                     effect,
                 );
             }
-            Value::Constant { .. } if to.file == File::Uniform || !self.capability.has_constant_operands() => {
+            Value::Constant { .. } if let Some(loaded) = self.find(Source::of(from, 1), to.file, self.block) => {
+                self.copy(to, loaded.into())
+            }
+            Value::Constant { .. } if to.file == File::Uniform || self.loads_constants() => {
                 self.emit(Opcode::LDC, &[], &[to.into(), from], effect);
             }
             Value::Integer(value) if value != 0 && self.is_old() => {

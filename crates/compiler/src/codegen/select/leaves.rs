@@ -46,6 +46,10 @@ impl Selector<'_> {
     pub(super) fn leaf(&mut self, op: Op, ty: Type) -> Words {
         let launch = |offset: u32| constant(LAUNCH_BANK, offset);
         match (op, self.storage.place(op)) {
+            (Op::Parameter(position), _) if self.target.debug && ty.is_wide() => {
+                let place = self.parameter(position as usize);
+                halves(self.group(&place))
+            }
             (Op::Constant(bits), _) if ty == Type::Bool => one(if bits == 1 { PT } else { not(PT) }),
             (Op::Constant(bits), _) => numbers(bits),
             (Op::Parameter(position), _) => self.parameter(position as usize),
@@ -100,14 +104,25 @@ impl Selector<'_> {
             return Some(self.debug_descriptor(source));
         }
         let is_fit = |&block: &Block| self.uniformity.whole[block] && self.nest.depth(block) == 0;
-        let site = self.nest.dominators.upward(self.block).find(is_fit).unwrap_or(Block::ENTRY);
-        Some(self.load_in(site, source, File::Uniform))
+        if let Some(loaded) = self.find(source, File::Uniform, self.block) {
+            return Some(loaded);
+        }
+        let (dominators, function) = (&self.nest.dominators, self.function);
+        let reaches_out = |value: &Value| {
+            function.op(*value).access().is_some_and(|access| matches!(access.space, Space::Global | Space::Generic))
+        };
+        let users: Vec<_> = function.insts().filter(reaches_out).map(|value| self.homes[value]).collect();
+        let site = dominators
+            .upward(self.block)
+            .filter(is_fit)
+            .find(|&above| users.iter().all(|&user| dominators.dominates(above, user)));
+        Some(self.load_in(site.unwrap_or(Block::ENTRY), source, File::Uniform))
     }
 
     pub(super) fn load(&mut self, source: Source, file: File) -> Register {
         match source {
             // Both words of a pointer or a `size_t` come at once.
-            Source::Constant(bank, offset, 1) if self.is_half_of_pair(bank, offset) => {
+            Source::Constant(bank, offset, 1) if self.is_half_of_pair(bank, offset, file) => {
                 let pair = self.load(Source::Constant(bank, offset & !7, 2), file);
                 Register::new(file, pair.index + offset as u32 / 4 % 2)
             }
@@ -117,11 +132,17 @@ impl Selector<'_> {
         }
     }
 
-    fn is_half_of_pair(&self, bank: u8, offset: i32) -> bool {
+    /// A uniform register costs nothing, so one may as well come with its neighbour.
+    fn is_half_of_pair(&self, bank: u8, offset: i32, file: File) -> bool {
         let holds = |parameter: &isa::Parameter| {
-            parameter.kind.bytes() == 8 && self.abi.parameters + parameter.offset == offset as u32 & !7
+            self.abi.parameters + parameter.offset == offset as u32 & !7
+                && (parameter.kind.bytes() == 8 || file == File::Uniform)
         };
-        bank == ADDRESS_BANK || (bank == LAUNCH_BANK && self.module.parameters.iter().any(holds))
+        match bank {
+            LAUNCH_BANK => self.module.parameters.iter().any(holds),
+            VARIABLE_BANK => file == File::Uniform,
+            _ => true,
+        }
     }
 
     /// Where to load what does not change: before the loops. But a general register is too dear to hold for code that
@@ -139,7 +160,7 @@ impl Selector<'_> {
         if self.file == File::Uniform && !self.uniformity.whole[site] { self.block } else { site }
     }
 
-    fn find(&self, source: Source, file: File, site: Block) -> Option<Register> {
+    pub(super) fn find(&self, source: Source, file: File, site: Block) -> Option<Register> {
         if let Source::Constant(bank, offset, 1) = source
             && let Some(pair) = self.find(Source::Constant(bank, offset & !7, 2), file, site)
         {
@@ -168,6 +189,10 @@ impl Selector<'_> {
         register
     }
 
+    pub(super) fn loads_constants(&self) -> bool {
+        !self.capability.has_constant_operands()
+    }
+
     fn fetch(&mut self, source: Source) -> Register {
         let (words, width) = match source {
             Source::Number(bits, width) => (numbers(bits), width),
@@ -184,7 +209,7 @@ impl Selector<'_> {
         let register = self.machine.new_register(self.file, width);
         match source {
             Source::Special(_) => self.emit(Opcode::S2R, &[], &[register.into(), words[0]], Effect::None),
-            Source::Constant(.., 2) if self.file == File::Uniform || !self.capability.has_constant_operands() => {
+            Source::Constant(.., 2) if self.file == File::Uniform || self.loads_constants() => {
                 self.emit(Opcode::LDC, &[Modifier::B64], &[register.into(), words[0]], Effect::None);
             }
             _ => register.each().zip(words).for_each(|(to, from)| self.copy(to, from)),

@@ -103,7 +103,7 @@ impl Selector<'_> {
         if let Some((_, same)) = trivial.filter(|_| flag.is_none() && self.file == File::General) {
             return same;
         }
-        if !self.is_own(sources[0]) {
+        if !self.is_own(sources[0]) && immediate(sources[1]).is_none() {
             sources.swap(0, 1);
             table = compose(table, [SOURCES[1], SOURCES[0], SOURCES[2]]);
         }

@@ -32,14 +32,10 @@ impl Selector<'_> {
         let either_way = [terms, [terms[1], terms[0]]];
         let (optimizes, is_old) = (!self.target.debug, self.is_old());
         for [inner, other] in either_way.into_iter().filter(|_| optimizes) {
-            let near = self.nest.depth(self.homes[inner]) >= self.nest.depth(self.block);
             if let Some(factors) = function.binary(inner, Mul) {
                 // One instruction does the product of two words and the sum, where the sum alone takes two.
                 let is_short = !self.is_old() && self.narrow_factors(factors).is_some();
-                if self.folds(inner)
-                    || is_short
-                    || (near && function.bits(factors[1]).is_some_and(u64::is_power_of_two))
-                {
+                if self.folds(inner) || is_short {
                     let addend = self.words_of(other);
                     return self.wide_product(factors, addend);
                 }
