@@ -21,6 +21,7 @@ const FILES: &[&str] = &[
     include_str!("../prelude/circular.cuh"),
     include_str!("../prelude/special.cuh"),
     include_str!("../prelude/half.cuh"),
+    include_str!("../prelude/complex.cuh"),
     include_str!("../prelude/std.cuh"),
     include_str!("../prelude/groups.cuh"),
 ];

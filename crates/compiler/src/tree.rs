@@ -139,6 +139,8 @@ pub enum Node<'a> {
     Dereference(Ref<'a>),
     /// The part of a place at this offset.
     Part(Ref<'a>, u64),
+    /// A bit field within an integer. The checker turns its uses into shifts and masks.
+    Bits(Ref<'a>, Bits),
 
     Constant(u64),
     /// A component of `threadIdx` or the like.
@@ -200,6 +202,7 @@ impl<'a> Term<'a> {
             Local(_) | Static(_) | Constant(_) | Geometry(_) => {}
             Dereference(a)
             | Part(a, _)
+            | Bits(a, _)
             | Load(a)
             | Address(a)
             | Convert(a)
@@ -296,4 +299,18 @@ pub struct Field<'a> {
     pub ty: Type<'a>,
     pub offset: u64,
     pub is_base: bool,
+    pub bits: Option<Bits>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Bits {
+    pub shift: u32,
+    pub width: u32,
+}
+
+impl<'a> Field<'a> {
+    /// One that has no place yet.
+    pub fn new(name: &'a str, ty: Type<'a>) -> Self {
+        Self { name, ty, offset: 0, is_base: false, bits: None }
+    }
 }

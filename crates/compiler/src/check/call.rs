@@ -166,11 +166,12 @@ impl<'a> Checker<'a> {
             (None, None) => {}
         }
         for (index, &ty) in parameters.iter().enumerate() {
-            let argument = match (arguments.get(index), function.parameters[index].default) {
-                (Some(&argument), _) => argument,
-                (None, Some(default)) => self.within(scope, |this| this.expression(default))?,
-                (None, None) => return miscount(),
-            };
+            let argument =
+                match (arguments.get(index), function.parameter(index).and_then(|parameter| parameter.default)) {
+                    (Some(&argument), _) => argument,
+                    (None, Some(default)) => self.within(scope, |this| this.expression(default))?,
+                    (None, None) => return miscount(),
+                };
             let argument = self.at(argument.span, |this| this.converted(argument, ty))?;
             passed.push(if ty.record().is_some() { self.address(argument) } else { argument });
         }

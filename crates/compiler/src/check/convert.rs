@@ -30,6 +30,7 @@ impl<'a> Checker<'a> {
             (Node::List(_) | Node::Designated(..), _) => return fail("a list in braces can only initialize something"),
             (_, Kind::Void) => return self.at(term.span, |_| fail("this gives no value")),
             (_, Kind::Record(_)) => return Ok(term),
+            (Node::Bits(..), _) => return Ok(self.bits_value(term)),
             (_, Kind::Array(element, _)) => at_term(Node::Address(term), self.pointer(*element)),
             _ if !term.is_place() && !term.ty.is_const => return Ok(term),
             (node, _) if !term.is_place() => at_term(node, term.ty),
@@ -74,7 +75,7 @@ impl<'a> Checker<'a> {
             let target = self.temporary_for(to)?;
             let constructs = |this: &mut Self, record| match term.node {
                 Node::List(items) => this.takes_list(record, items),
-                _ => this.converting_constructor(term, record, true).is_some(),
+                _ => this.converting_constructor(term, record).is_some(),
             };
             let is_possible = target.record().is_some_and(|record| constructs(self, record))
                 || (target.is_array() && matches!(term.node, Node::List(_)))
@@ -102,7 +103,8 @@ impl<'a> Checker<'a> {
 
     pub(super) fn standard_rank(&mut self, term: Ref<'a>, to: Type<'a>) -> Option<Rank> {
         if let Kind::Reference { to: referent, is_rvalue } = to.kind {
-            let is_named = term.category == Category::Place;
+            let is_named = term.category == Category::Place
+                || matches!(term.node, Node::Assign(..) | Node::Update { gives_old: false, .. });
             let fits = if is_named { !is_rvalue } else { self.temporary_for(to).is_some() };
             return match self.relation(term.ty, *referent) {
                 Some(_) if !fits => None,
@@ -148,18 +150,9 @@ impl<'a> Checker<'a> {
     }
 
     /// The constructor that makes a class from this one value, with no second conversion of the user's.
-    pub(super) fn converting_constructor(
-        &mut self,
-        term: Ref<'a>,
-        record: RecordId,
-        implicit: bool,
-    ) -> Option<RoutineId> {
+    pub(super) fn converting_constructor(&mut self, term: Ref<'a>, record: RecordId) -> Option<RoutineId> {
         let mut candidates = self.constructors(record).ok()?;
-        candidates.retain(|&candidate| match self.declarations[candidate].item {
-            item if implicit => !item.specifiers.is_explicit,
-            // A template is never the copy constructor.
-            item => item.template.is_none(),
-        });
+        candidates.retain(|&candidate| !self.declarations[candidate].item.specifiers.is_explicit);
         let arguments = [term];
         self.deeper(|this| this.best(Request { is_standard: true, ..Request::of(&candidates, &arguments) })).ok()?
     }
@@ -228,7 +221,9 @@ impl<'a> Checker<'a> {
 
     fn bind_reference(&mut self, term: Ref<'a>, to: Type<'a>, referent: Type<'a>) -> Checked<Ref<'a>> {
         let takes_temporary = self.temporary_for(to).is_some();
-        let is_related = term.is_place() && self.relation(term.ty, referent).is_some();
+        let term = if takes_temporary { term } else { self.as_place(term)? };
+        let is_related =
+            term.is_place() && !matches!(term.node, Node::Bits(..)) && self.relation(term.ty, referent).is_some();
         let place = if is_related && (takes_temporary || term.category == Category::Place) {
             referent.record().and_then(|record| self.upcast(term, record)).unwrap_or(term)
         } else if takes_temporary {
@@ -298,6 +293,6 @@ impl<'a> Checker<'a> {
     /// An expression that is only there for its effects.
     pub(super) fn discarded(&mut self, term: Ref<'a>) -> Checked<Ref<'a>> {
         let is_read = term.ty.is_volatile && term.ty.scalar().is_some();
-        if is_read || matches!(term.node, Node::List(_)) { self.value(term) } else { Ok(term) }
+        if is_read || matches!(term.node, Node::List(_) | Node::Bits(..)) { self.value(term) } else { Ok(term) }
     }
 }

@@ -42,6 +42,10 @@ impl<'a> Checker<'a> {
             ExprKind::Designated(name, value) => {
                 self.expression(value).map(|value| self.term(Node::Designated(name, value), Type::VOID))
             }
+            ExprKind::Fold(symbol, sides) => self.fold(symbol, sides),
+            ExprKind::PackSize(path) => self.pack_size(path),
+            ExprKind::Expand(_) => fail("a pack can only be expanded in a list"),
+            ExprKind::Nth(whole, position) => self.expression(whole).and_then(|whole| self.nth(whole, position)),
             ExprKind::Launch(_) => {
                 refuse("a launch from a kernel (dynamic parallelism)", "Choose the inner kernel by itself.")
             }
@@ -50,8 +54,26 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn expressions(&mut self, expressions: &[Expr<'a>]) -> Checked<&'a [Ref<'a>]> {
-        let terms = expressions.iter().map(|expression| self.expression(expression)).collect::<Checked<Vec<_>>>()?;
+        let mut terms = Vec::new();
+        for expression in expressions {
+            match expression.kind {
+                ExprKind::Expand(pattern) => terms.extend(self.expand(|this| this.expression(pattern))?),
+                _ => terms.push(self.expression(expression)?),
+            }
+        }
         Ok(self.slice(&terms))
+    }
+
+    fn nth(&mut self, whole: Ref<'a>, position: usize) -> Checked<Ref<'a>> {
+        match whole.ty.kind {
+            Kind::Array(_, length) if position < length as usize => {
+                self.apply("[]", whole, self.constant(Type::INT, position as u64))
+            }
+            Kind::Record(record) if position < self.initialized_fields(record)?.len() => {
+                Ok(self.field_of(whole, &self.records[record].fields[position]))
+            }
+            _ => fail(format!("`{}` has no part for this name", self.spell(whole.ty))),
+        }
     }
 
     #[inline(never)]

@@ -58,15 +58,21 @@ impl<'a> Checker<'a> {
     }
 
     fn parameter_types(&mut self, function: &ast::Function<'a>, is_device: bool) -> Checked<Vec<Type<'a>>> {
-        let resolve =
-            |parameter: &ast::Parameter<'a>| match self.at(parameter.span, |this| this.resolve_type(parameter.of)) {
-                Ok(ty) if ty.is_void() => fail("a parameter cannot be `void`"),
-                Ok(ty) => Ok(self.decayed(ty)),
+        let mut types = Vec::new();
+        for parameter in function.parameters {
+            let resolved = self.at(parameter.span, |this| match *parameter.of {
+                ast::TypeExpr::Pack(each) => this.expand(|this| this.resolve_type(each)),
+                _ => this.resolve_type(parameter.of).map(|ty| vec![ty]),
+            });
+            match resolved {
+                Ok(resolved) if resolved.iter().any(|ty| ty.is_void()) => return fail("a parameter cannot be `void`"),
+                Ok(resolved) => types.extend(resolved.into_iter().map(|ty| self.decayed(ty))),
                 // The host's functions are followed to their launches, whatever else they take.
-                Err(_) if !is_device => Ok(Type::VOID),
-                Err(error) => Err(error),
-            };
-        function.parameters.iter().map(resolve).collect()
+                Err(_) if !is_device => types.push(Type::VOID),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(types)
     }
 
     pub(super) fn new_routine(
@@ -79,8 +85,8 @@ impl<'a> Checker<'a> {
         let parameters = self.parameter_types(function, item.runs_on_device())?;
         let result = self.in_new_scope(|this| {
             if matches!(function.result, ast::TypeExpr::Decltype(_)) {
-                let named = function.parameters.iter().zip(&parameters);
-                named.for_each(|(parameter, &ty)| this.bind(parameter.name, Entity::Value(this.placeholder(ty))));
+                let samples: Vec<_> = parameters.iter().map(|&ty| Entity::Value(this.placeholder(ty))).collect();
+                this.bind_parameters_to(function, &samples);
             }
             (!function.result.has_auto()).then(|| this.resolve_type(function.result)).transpose()
         });
@@ -232,13 +238,15 @@ impl<'a> Checker<'a> {
             }
             parameters.push(this);
         }
-        for (parameter, &ty) in function.parameters.iter().zip(types) {
+        let mut entities = Vec::new();
+        for (parameter, &ty) in (0..).map_while(|position| function.parameter(position)).zip(types) {
             let ty = Type { is_const: matches!(parameter.of, ast::TypeExpr::Qualified { is_const: true, .. }), ..ty };
             let passed = if ty.record().is_some() { self.reference(ty, false) } else { ty };
             let place = self.at(parameter.span, |this| this.layout(ty).and_then(|_| this.named_local(passed)))?;
-            self.bind(parameter.name, Entity::Local(place, Some(routine)));
+            entities.push(Entity::Local(place, Some(routine)));
             parameters.push(place);
         }
+        self.bind_parameters_to(function, &entities);
         Ok(parameters)
     }
 
@@ -272,7 +280,7 @@ impl<'a> Checker<'a> {
                         Entity::Type(ty) if field.is_base && ty.kind == field.ty.kind => field,
                         _ => continue,
                     };
-                    self.initialize(self.part(object, named.offset, named.ty), start, &mut effects)?;
+                    self.initialize(self.field_place(object, named), start, &mut effects)?;
                 }
                 if effects.len() == before {
                     self.initialize_field(object, field, Start::Default, &mut effects)?;

@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
         Ok(self.declarations_among(&found, |item| item.function().is_some_and(|function| !function.is_defaulted)))
     }
 
-    fn needs_construction(&self, ty: Type<'a>) -> bool {
+    pub(super) fn needs_construction(&self, ty: Type<'a>) -> bool {
         ty.innermost().record().is_some_and(|record| self.records[record].needs_construction)
     }
 
@@ -125,7 +125,7 @@ impl<'a> Checker<'a> {
                 }
                 _ => otherwise,
             };
-        self.initialize(self.part(object, field.offset, field.ty), start, out).map(drop)
+        self.initialize(self.field_place(object, field), start, out).map(drop)
     }
 
     fn construct(&mut self, place: Ref<'a>, items: &'a [Ref<'a>], out: &mut Effects<'a>) -> Checked<()> {
@@ -149,11 +149,14 @@ impl<'a> Checker<'a> {
     fn convert_to_record(&mut self, place: Ref<'a>, value: Ref<'a>, out: &mut Effects<'a>) -> Checked<()> {
         let Some(record) = place.ty.record() else { return Ok(()) };
         if let Some(same) = self.upcast(value, record) {
-            if same.category == Category::Place && self.converting_constructor(same, record, false).is_some() {
-                return self.call_constructor(place, &[same], out);
+            match same.category {
+                Category::Place if self.records[record].copies_itself[0] => {
+                    self.call_constructor(place, &[same], out)?
+                }
+                Category::Place if self.records[record].has_custom_members => self.copy_members(place, same, out)?,
+                _ => out.push(self.copy(place, same)),
             }
-            out.push(self.copy(place, same));
-        } else if self.converting_constructor(value, record, true).is_some() {
+        } else if self.converting_constructor(value, record).is_some() {
             self.call_constructor(place, &[value], out)?;
         } else if let Some(converted) = self.by_conversion_function(value, place.ty) {
             out.push(self.copy(place, converted?));
@@ -217,7 +220,7 @@ impl<'a> Checker<'a> {
         let is_designated = matches!(items.first(), Some(Term { node: Node::Designated(..), .. }));
         let fields = self.initialized_fields(record)?;
         for field in if is_designated { self.records[record].fields } else { fields } {
-            let part = self.part(place, field.offset, field.ty);
+            let part = self.field_place(place, field);
             match items.first().map(|item| item.node) {
                 Some(Node::Designated(name, value)) if name == field.name => {
                     *items = &items[1..];

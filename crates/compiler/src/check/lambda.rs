@@ -31,7 +31,7 @@ impl<'a> Checker<'a> {
             } else {
                 self.unqualified(value.ty)
             };
-            fields.push((Field { name, ty, offset: 0, is_base: false }, 1));
+            fields.push((Field::new(name, ty), 1));
             values.push(value);
         }
         let item = self.arena.alloc(Item { name: "lambda", ..lambda.call });

@@ -1,6 +1,7 @@
 //! Resolves names, instantiates templates and checks types. Nothing is looked at until something needs it, so host
 //! code and other kernels cannot get in the way.
 
+mod assign;
 mod call;
 mod convert;
 mod evaluate;
@@ -10,6 +11,7 @@ mod initialize;
 mod lambda;
 mod operator;
 mod overload;
+mod pack;
 mod record;
 mod scope;
 mod statement;
@@ -66,6 +68,7 @@ pub struct Checker<'a> {
 
     pub scope: ScopeId,
     frame: statement::Frame<'a>,
+    expansion: Option<pack::Expansion>,
     /// Where new terms are placed.
     span: Span,
     depth: u32,
@@ -119,6 +122,7 @@ impl<'a> Checker<'a> {
             statics: Table::default(),
             scope: GLOBAL,
             frame: statement::Frame::default(),
+            expansion: None,
             span: Span::default(),
             depth: 0,
             template_instances: 0,

@@ -2,11 +2,12 @@
 
 use warpscope_model::Scalar;
 
+use super::assign::name_target;
 use super::initialize::Start;
 use super::overload::Request;
 use super::{Checked, Checker, advise, fail};
 use crate::arithmetic::{self, Operator};
-use crate::syntax::ast::{Expr, ExprKind};
+use crate::syntax::ast::Expr;
 use crate::tree::*;
 
 impl<'a> Checker<'a> {
@@ -52,6 +53,7 @@ impl<'a> Checker<'a> {
 
     #[inline(never)]
     fn built_in_unary(&mut self, symbol: &str, term: Ref<'a>) -> Checked<Ref<'a>> {
+        let term = if symbol == "&" { self.as_place(term)? } else { term };
         match symbol {
             "++" | "--" => return self.update(&symbol[..1], term, self.constant(Type::INT, 1), false),
             "&" if term.category == Category::Place => return Ok(self.address(term)),
@@ -105,10 +107,20 @@ impl<'a> Checker<'a> {
             }
             (first, second) => (first?, second?),
         };
-        match self.overloaded(symbol, &[first, second])? {
-            Some(result) => Ok(result),
-            None => self.built_in_infix(symbol, first, second).map_err(|error| name_target(error, left)),
-        }
+        self.apply(symbol, first, second).map_err(|error| name_target(error, left))
+    }
+
+    #[inline(never)]
+    pub(super) fn apply(&mut self, symbol: &str, left: Ref<'a>, right: Ref<'a>) -> Checked<Ref<'a>> {
+        // The assignment that the language supplies is a better match than any other.
+        let is_plain_copy = symbol == "="
+            && left.ty.kind == right.ty.kind
+            && left
+                .ty
+                .record()
+                .is_some_and(|record| self.members(record).is_ok() && !self.records[record].copies_itself[1]);
+        let overloaded = if is_plain_copy { None } else { self.overloaded(symbol, &[left, right])? };
+        overloaded.map_or_else(|| self.built_in_infix(symbol, left, right), Ok)
     }
 
     #[inline(never)]
@@ -126,35 +138,8 @@ impl<'a> Checker<'a> {
                 Ok(if symbol == "&&" { self.choice(left, right, settled) } else { self.choice(left, settled, right) })
             }
             ("[]", _) => self.element(left, right),
-            ("=", _) if left.ty.record().is_some() => {
-                self.writable(left)?;
-                let same = left.ty.record().and_then(|record| self.upcast(right, record));
-                let value = same.filter(|same| !matches!(same.node, Node::Conditional(..)));
-                value.map_or_else(|| self.converted(right, left.ty), Ok).map(|value| self.copy(left, value))
-            }
-            ("=", _) => {
-                self.writable(left)?;
-                self.converted(right, left.ty).map(|value| self.assign(left, value))
-            }
+            ("=", _) => self.assignment(left, right),
             _ => self.update(&symbol[..symbol.len() - 1], left, right, false),
-        }
-    }
-
-    fn writable(&self, place: Ref<'a>) -> Checked<()> {
-        let mut whole = place;
-        while let Node::Part(outer, _) | Node::Address(outer) | Node::Dereference(outer) | Node::Binary(_, outer, _) =
-            whole.node
-        {
-            whole = outer;
-        }
-        match whole.node {
-            _ if place.ty.is_array() => advise("an array cannot be assigned", "Copy its elements in a loop."),
-            _ if place.ty.is_const => fail(IS_CONST),
-            Node::Static(id) if self.statics[id].space == Some(crate::ir::Space::Constant) => {
-                fail(format!("`{}` is in constant memory, which only the host can write", self.statics[id].name))
-            }
-            _ if place.category != Category::Place => fail("only a variable or an element can be changed"),
-            _ => Ok(()),
         }
     }
 
@@ -182,7 +167,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The bytes that so many elements take.
-    fn offset(&mut self, element: Type<'a>, count: Ref<'a>) -> Checked<Ref<'a>> {
+    pub(super) fn offset(&mut self, element: Type<'a>, count: Ref<'a>) -> Checked<Ref<'a>> {
         if count.ty.integer().is_none() {
             return self.at(count.span, |this| {
                 fail(format!("an index must be an integer, and this is `{}`", this.spell(count.ty)))
@@ -227,7 +212,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The type that an operator on numbers computes in, and its right operand made ready.
-    fn computed_in(
+    pub(super) fn computed_in(
         &self,
         symbol: &str,
         operator: Operator,
@@ -250,28 +235,4 @@ impl<'a> Checker<'a> {
             _ => Ok((arithmetic::common(a, b), self.changed(right, Type::of(arithmetic::common(a, b))))),
         }
     }
-
-    fn update(&mut self, symbol: &str, place: Ref<'a>, operand: Ref<'a>, gives_old: bool) -> Checked<Ref<'a>> {
-        let Some(operator) = Operator::from_text(symbol) else { return super::follow_on() };
-        self.writable(place)?;
-        let operand = self.operand(operand)?;
-        let (scalar, operand) = match (place.ty.pointee(), operator) {
-            (Some(element), Operator::Add | Operator::Subtract) => (Scalar::U64, self.offset(element, operand)?),
-            _ => self.computed_in(&format!("{symbol}="), operator, place.ty, operand)?,
-        };
-        Ok(self.term(Node::Update { place, operator, operand, scalar, gives_old }, place.ty))
-    }
-}
-
-const IS_CONST: &str = "this is `const`, and cannot be changed";
-
-/// Says which variable it is that cannot be changed.
-fn name_target(mut error: super::Error, mut target: &Expr) -> super::Error {
-    while let ExprKind::Binary("[]", inner, _) | ExprKind::Member(inner, _) | ExprKind::Unary(_, inner) = target.kind {
-        target = inner;
-    }
-    if let (IS_CONST, ExprKind::Name(path)) = (error.message.as_str(), target.kind) {
-        error.message = error.message.replace("this", &format!("`{}`", path.last.name));
-    }
-    error
 }

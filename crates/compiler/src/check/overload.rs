@@ -112,7 +112,10 @@ impl<'a> Checker<'a> {
         let (function, is_member) = (item.function()?, self.class_of(candidate).is_some());
         let (object, arguments) = request.split(is_member);
         let needed = function.parameters.iter().filter(|parameter| parameter.default.is_none()).count();
-        if arguments.len() < needed || (arguments.len() > function.parameters.len() && !function.is_variadic) {
+        let is_open = function.is_variadic || function.pack().is_some();
+        if arguments.len() + usize::from(function.pack().is_some()) < needed
+            || (arguments.len() > function.parameters.len() && !is_open)
+        {
             return None;
         }
         let routine = self.specialize(candidate, request).ok()?;
@@ -148,8 +151,12 @@ impl<'a> Checker<'a> {
         };
         let mut deduction = Deduction::new(template, request.given);
         let (_, arguments) = request.split(self.class_of(candidate).is_some());
-        for (parameter, &argument) in function.parameters.iter().zip(arguments) {
-            if !self.deduce(parameter.of, argument, &mut deduction) {
+        for (position, &argument) in arguments.iter().enumerate() {
+            deduction.element = (position + 1).saturating_sub(function.parameters.len());
+            if function
+                .parameter(position)
+                .is_some_and(|parameter| !self.deduce(parameter.of, argument, &mut deduction))
+            {
                 let types = self.spell_all(arguments.iter().map(|term| term.ty));
                 return advise(
                     format!("`({types})` gives a template parameter of `{}` two meanings", item.name),

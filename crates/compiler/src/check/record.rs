@@ -19,6 +19,10 @@ pub struct Record<'a> {
     pub is_closure: bool,
     /// Whether a local of this type needs more than its memory.
     pub needs_construction: bool,
+    /// Whether it has a copy constructor, and a copy assignment, of the user's.
+    pub copies_itself: [bool; 2],
+    /// Whether any member has either.
+    pub has_custom_members: bool,
     pub fields: &'a [Field<'a>],
     /// How many structs deep it is.
     depth: u32,
@@ -57,6 +61,8 @@ impl<'a> Checker<'a> {
             is_union: matches!(item.kind, ItemKind::Record(record) if record.is_union),
             is_closure: false,
             needs_construction: false,
+            copies_itself: [false; 2],
+            has_custom_members: false,
             fields: &[],
             depth: 0,
             state: State::Unopened,
@@ -97,7 +103,7 @@ impl<'a> Checker<'a> {
             let Some(base) = ty.record() else { return fail(format!("`{}` cannot be a base class", self.spell(ty))) };
             self.record_layout(base)?;
             self.scopes[self.scope].sees.push(self.records[base].scope);
-            fields.push((Field { name: "", ty, offset: 0, is_base: true }, 1));
+            fields.push((Field { is_base: true, ..Field::new("", ty) }, 1));
         }
         let is_field = |member: &Item| matches!(member.kind, ItemKind::Variable(..)) && !member.specifiers.is_static;
         members.iter().filter(|member| !is_field(member)).for_each(|member| self.declare(member));
@@ -106,8 +112,11 @@ impl<'a> Checker<'a> {
                 match member.kind {
                     ItemKind::Variable(spelled, initializer) if is_field(member) => {
                         this.records[record].needs_construction |= !matches!(initializer, Initializer::Absent);
-                        let field =
-                            Field { name: member.name, ty: this.resolve_type(spelled)?, offset: 0, is_base: false };
+                        let field = Field::new(member.name, this.resolve_type(spelled)?);
+                        let field = Field {
+                            bits: member.specifiers.width.map(|width| this.bit_field(field.ty, width)).transpose()?,
+                            ..field
+                        };
                         this.layout(field.ty)?;
                         fields.push((field, this.alignment(member.specifiers.alignment)?));
                     }
@@ -119,7 +128,12 @@ impl<'a> Checker<'a> {
                     {
                         return refuse("a destructor that does something", "Call a member function in its place.");
                     }
-                    ItemKind::Function(_) => this.records[record].needs_construction |= member.name == CONSTRUCTOR,
+                    ItemKind::Function(function) => {
+                        let record = &mut this.records[record];
+                        record.needs_construction |= member.name == CONSTRUCTOR && !function.is_defaulted;
+                        record.copies_itself[usize::from(member.name != CONSTRUCTOR)] |=
+                            member.copies(item.name) && member.runs_on_device();
+                    }
                     ItemKind::StaticAssert(condition, message) => this.static_assertion(condition, message)?,
                     ItemKind::Broken(error) if !error.is_in_function => return Err(this.syntax_error(error)),
                     _ => {}
@@ -130,29 +144,61 @@ impl<'a> Checker<'a> {
         self.place_fields(record, fields)
     }
 
+    fn bit_field(&mut self, ty: Type<'a>, width: &ast::Expr<'a>) -> Checked<Bits> {
+        let most = ty.integer().map_or(-1, |scalar| i64::from(8 * scalar.bytes()));
+        match self.constant_number(width)? {
+            width if (0..=most).contains(&width) => Ok(Bits { shift: 0, width: width as u32 }),
+            _ => fail("a bit field must be an integer, and no wider than its type"),
+        }
+    }
+
     /// Gives each field, which comes with the alignment that it asks for, its offset and its name.
     pub(super) fn place_fields(&mut self, record: RecordId, mut fields: Vec<(Field<'a>, u32)>) -> Checked<Layout> {
         let Record { item, is_union, .. } = self.records[record];
         let (mut end, mut align) = (0_u64, self.alignment(item.specifiers.alignment)?);
+        // In bits. A bit field goes on where the last one ended, unless it would then straddle two units.
+        let mut next = 0_u64;
         for (field, asked) in &mut fields {
             let layout = self.layout(field.ty)?;
             let own = layout.align.max(*asked);
             field.offset = if is_union { 0 } else { end.next_multiple_of(own.into()) };
+            if let Some(Bits { shift, width }) = &mut field.bits {
+                let (unit, start) = (8 * layout.bytes, if is_union { 0 } else { next });
+                let start = if *width == 0 || start % unit + u64::from(*width) > unit {
+                    start.next_multiple_of(unit)
+                } else {
+                    start
+                };
+                (field.offset, *shift, next) =
+                    (start / unit * layout.bytes, (start % unit) as u32, start + u64::from(*width));
+                end = end.max(next.div_ceil(8));
+                if !field.name.is_empty() {
+                    if *width == 0 {
+                        return fail(format!("the bit field `{}` has no bits", field.name));
+                    }
+                    align = align.max(own);
+                    self.name_field(record, *field);
+                }
+                continue;
+            }
             if item.specifiers.is_packed && field.offset > end {
                 return refuse("a packed struct", "Order its members from the widest to the narrowest.");
             }
             let inner = field.ty.innermost().record().map(|inner| &self.records[inner]);
             let is_empty_base = field.is_base && inner.is_some_and(|base| base.fields.is_empty());
             let (depth, constructs) = inner.map_or((0, false), |inner| (inner.depth + 1, inner.needs_construction));
+            let is_custom = inner.is_some_and(|inner| inner.has_custom_members || inner.copies_itself != [false; 2]);
             if depth as usize > limits::RANK {
                 return fail(format!("structs nest over {} deep", limits::RANK));
             }
             self.records[record].depth = self.records[record].depth.max(depth);
             self.records[record].needs_construction |= constructs;
+            self.records[record].has_custom_members |= is_custom;
             end = within_size_limit(end.max(field.offset + if is_empty_base { 0 } else { layout.bytes }))?;
-            align = align.max(own);
+            (align, next) = (align.max(own), 8 * end);
             self.name_field(record, *field);
         }
+        fields.retain(|(field, _)| field.bits.is_none() || !field.name.is_empty());
         if item.specifiers.is_packed && end % u64::from(align) != 0 {
             return refuse("a packed struct", "Add members until its size is a multiple of the widest.");
         }
@@ -208,7 +254,18 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn field_of(&self, object: Ref<'a>, field: &Field<'a>) -> Ref<'a> {
-        self.followed(self.part(object, field.offset, self.qualified(field.ty, object.ty)))
+        self.followed(self.field_place(object, &Field { ty: self.qualified(field.ty, object.ty), ..*field }))
+    }
+
+    /// Where a member lies, even if it is a reference.
+    pub(super) fn field_place(&self, object: Ref<'a>, field: &Field<'a>) -> Ref<'a> {
+        let Some(bits) = field.bits else { return self.part(object, field.offset, field.ty) };
+        let unit = if field.ty.kind == Type::BOOL.kind {
+            Type { kind: Kind::Scalar(Scalar::U8), ..field.ty }
+        } else {
+            field.ty
+        };
+        self.make(Node::Bits(self.part(object, field.offset, unit), bits), field.ty, object.category)
     }
 
     pub(super) fn enumeration(&mut self, name: &'a str, enumeration: &ast::Enum<'a>) -> Checked<Type<'a>> {

@@ -47,6 +47,7 @@ pub enum Entity<'a> {
     Enumerator(DeclarationId),
     Overloads(&'a [DeclarationId]),
     Routine(RoutineId),
+    Pack(&'a [Entity<'a>]),
     /// Its declaration has been reported as wrong.
     Broken,
 }
@@ -226,6 +227,7 @@ impl<'a> Checker<'a> {
     pub(super) fn meaning(&mut self, found: &[Entity<'a>], segment: &Segment<'a>) -> Checked<Entity<'a>> {
         let declaration = match found.last().copied().unwrap_or(Entity::Broken) {
             Entity::Broken => return follow_on(),
+            Entity::Pack(pack) => return self.element_of(pack, segment.name),
             Entity::Enumerator(declaration) => {
                 let Entity::Type(Type { kind: Kind::Enum(id, _), .. }) = self.instance(declaration, &[])? else {
                     return follow_on();

@@ -23,12 +23,15 @@ pub struct Deduction<'a> {
     pub found: Vec<Option<TemplateArgument<'a>>>,
     /// So many were given, and are not deduced.
     given: usize,
+    /// The element of a pack that is being deduced.
+    pub element: usize,
 }
 
 impl<'a> Deduction<'a> {
     pub fn new(parameters: &'a [TemplateParameter<'a>], given: &[TemplateArgument<'a>]) -> Self {
-        let found = (0..parameters.len()).map(|index| given.get(index).copied()).collect();
-        Self { parameters, found, given: given.len() }
+        let single = parameters.iter().filter(|parameter| !parameter.is_pack).count();
+        let found = (0..single.max(given.len())).map(|index| given.get(index).copied()).collect();
+        Self { parameters, found, given: given.len(), element: 0 }
     }
 
     pub fn agrees_with(&self, arguments: &[TemplateArgument<'a>]) -> bool {
@@ -36,11 +39,13 @@ impl<'a> Deduction<'a> {
     }
 
     fn position(&self, path: &Path) -> Option<usize> {
-        self.parameters.iter().position(|parameter| Some(parameter.name) == path.simple())
+        let position = self.parameters.iter().position(|parameter| Some(parameter.name) == path.simple())?;
+        Some(if self.parameters[position].is_pack { position + self.element } else { position })
     }
 
     /// False if it contradicts what was deduced before.
     fn learn(&mut self, position: usize, argument: TemplateArgument<'a>) -> bool {
+        self.found.resize(self.found.len().max(position + 1), None);
         position < self.given || self.found[position].get_or_insert(argument).matches(argument)
     }
 }
@@ -72,16 +77,22 @@ impl<'a> Checker<'a> {
     }
 
     pub fn template_arguments(&mut self, arguments: &[Argument<'a>]) -> Checked<Vec<TemplateArgument<'a>>> {
-        arguments.iter().map(|&argument| self.template_argument(argument)).collect()
+        let mut resolved = Vec::new();
+        for &argument in arguments {
+            match pattern_of(argument) {
+                Some(pattern) => resolved.extend(self.expand(|this| this.template_argument(pattern))?),
+                None => resolved.push(self.template_argument(argument)?),
+            }
+        }
+        Ok(resolved)
     }
 
-    pub(super) fn bind_argument(&mut self, name: &'a str, argument: TemplateArgument<'a>) {
-        let entity = match argument {
+    fn entity_for(&self, argument: TemplateArgument<'a>) -> Entity<'a> {
+        match argument {
             TemplateArgument::Type(ty) => Entity::Type(ty),
             TemplateArgument::Value(ty, bits) => Entity::Value(self.constant(ty, bits)),
             TemplateArgument::Template(template) => Entity::Declared(template),
-        };
-        self.bind(name, entity);
+        }
     }
 
     /// A scope within `parent` where the parameters stand for the arguments.
@@ -95,7 +106,12 @@ impl<'a> Checker<'a> {
             return parent;
         }
         let scope = self.within(parent, Self::new_scope);
-        self.within(scope, |this| parameters.iter().zip(arguments).for_each(|(p, &a)| this.bind_argument(p.name, a)));
+        let entities: Vec<_> = arguments.iter().map(|&argument| self.entity_for(argument)).collect();
+        for (index, parameter) in parameters.iter().enumerate() {
+            let rest = entities.get(index..).unwrap_or_default();
+            let entity = if parameter.is_pack { Some(Entity::Pack(self.slice(rest))) } else { rest.first().copied() };
+            self.within(scope, |this| this.bind(parameter.name, entity.unwrap_or(Entity::Broken)));
+        }
         scope
     }
 
@@ -103,13 +119,18 @@ impl<'a> Checker<'a> {
     pub(super) fn complete(&mut self, declaration: DeclarationId, deduction: &Deduction<'a>) -> Checked<Arguments<'a>> {
         let Declaration { item, scope } = self.declarations[declaration];
         let (wanted, given) = (deduction.parameters.len(), deduction.given);
-        if given > wanted {
+        let pack = deduction.parameters.iter().find(|parameter| parameter.is_pack);
+        if pack.is_some() && deduction.parameters[..wanted - 1].iter().any(|parameter| parameter.is_pack) {
+            return super::refuse("a pack that is not a template's last parameter", "Put it last.");
+        } else if given > wanted && pack.is_none() {
             return fail(format!("`{}` takes {wanted} template arguments, not {given}", item.name));
         }
         let scope = self.within(scope, Self::new_scope);
         self.within(scope, |this| {
             let mut arguments = Vec::new();
-            for (parameter, found) in deduction.parameters.iter().zip(&deduction.found) {
+            for (parameter, found) in deduction.parameters.iter().chain(pack.into_iter().cycle()).zip(&deduction.found)
+            {
+                this.spend(1)?;
                 let name = parameter.name;
                 let argument = match (*found, parameter.default) {
                     (Some(argument), _) => argument,
@@ -129,7 +150,7 @@ impl<'a> Checker<'a> {
                     (_, Some(_)) => return fail(format!("`{name}` must be a value, not a type")),
                     (_, None) => argument,
                 };
-                this.bind_argument(name, argument);
+                this.bind(name, this.entity_for(argument));
                 arguments.push(argument);
             }
             Ok(this.slice(&arguments))
@@ -184,7 +205,7 @@ impl<'a> Checker<'a> {
     fn specialized(&mut self, primary: DeclarationId, arguments: Arguments<'a>) -> (DeclarationId, Arguments<'a>) {
         let Declaration { item, scope } = self.declarations[primary];
         let (mut best, mut most) = ((primary, arguments), i32::MIN);
-        if arguments.is_empty() || item.function().is_some() {
+        if item.template.is_none() || item.function().is_some() {
             return best;
         }
         let namesakes = self.own(scope, item.name);
@@ -228,6 +249,7 @@ impl<'a> Checker<'a> {
             {
                 self.match_type(to, self.reference(argument.ty, false), deduction)
             }
+            TypeExpr::Pack(each) => self.deduce(each, argument, deduction),
             TypeExpr::Reference { to, .. } => self.match_type(to, argument.ty, deduction),
             TypeExpr::Array(to, _) => {
                 self.match_type(&TypeExpr::Pointer { to, is_restrict: false }, self.decayed(argument.ty), deduction)
@@ -238,7 +260,11 @@ impl<'a> Checker<'a> {
 
     /// The type that a declaration with `auto` gets from its value.
     pub(super) fn deduced_type(&mut self, spelled: &TypeExpr<'a>, value: Ref<'a>) -> Checked<Type<'a>> {
-        let mut deduction = Deduction::new(&[TemplateParameter { name: "", value_type: None, default: None }], &[]);
+        // `for (int x : {1, 2, 3})` goes over an array.
+        if let (TypeExpr::Reference { .. }, Node::List(items @ [first, ..])) = (spelled, value.node) {
+            return Ok(self.reference(self.array(self.decayed(first.ty), items.len() as u32), true));
+        }
+        let mut deduction = Deduction::new(const { &[TemplateParameter::of_type("")] }, &[]);
         self.deduce(spelled, value, &mut deduction);
         match deduction.found[0] {
             Some(TemplateArgument::Type(ty)) => self.type_with(spelled, Some(ty)),
@@ -249,13 +275,13 @@ impl<'a> Checker<'a> {
     /// A pattern of another shape teaches nothing; whether the types agree is checked once all is known.
     pub(super) fn match_type(&mut self, pattern: &TypeExpr<'a>, ty: Type<'a>, deduction: &mut Deduction<'a>) -> bool {
         match (*pattern, ty.kind) {
-            (TypeExpr::Auto, _) => deduction.found.is_empty() || deduction.learn(0, TemplateArgument::Type(ty)),
+            (TypeExpr::Auto, _) => deduction.found.len() != 1 || deduction.learn(0, TemplateArgument::Type(ty)),
             (TypeExpr::Qualified { of, is_const, is_volatile }, _) => {
                 let inner = ty.innermost();
                 let left = Type {
                     is_const: inner.is_const && !is_const,
                     is_volatile: inner.is_volatile && !is_volatile,
-                    ..ty
+                    ..Type::VOID
                 };
                 self.match_type(of, self.qualified(self.unqualified(ty), left), deduction)
             }
@@ -304,11 +330,32 @@ impl<'a> Checker<'a> {
         arguments: &[TemplateArgument<'a>],
         deduction: &mut Deduction<'a>,
     ) -> bool {
-        patterns.iter().zip(arguments).all(|(&pattern, &argument)| match (pattern, argument) {
+        let (single, pack) = match patterns.split_last() {
+            Some((&last, single)) if pattern_of(last).is_some() => (single, pattern_of(last)),
+            _ => (patterns, None),
+        };
+        let outer = deduction.element;
+        let elements = pack.into_iter().flat_map(|pattern| (0..).map(move |element| (pattern, element)));
+        let patterns = single.iter().map(|&pattern| (pattern, outer)).chain(elements);
+        let agrees = patterns.zip(arguments).all(|((pattern, element), &argument)| {
+            deduction.element = element;
+            self.match_argument(pattern, argument, deduction)
+        });
+        deduction.element = outer;
+        agrees
+    }
+
+    fn match_argument(
+        &mut self,
+        pattern: Argument<'a>,
+        argument: TemplateArgument<'a>,
+        deduction: &mut Deduction<'a>,
+    ) -> bool {
+        match (pattern, argument) {
             (Argument::Type(spelled), TemplateArgument::Type(ty)) => self.match_type(spelled, ty, deduction),
             (Argument::Value(Expr { kind: ExprKind::Name(path), .. }), _) => self.match_name(path, argument, deduction),
             _ => true,
-        })
+        }
     }
 
     /// A name with its template arguments, as in `reduce<float, 256>`.
@@ -330,10 +377,20 @@ impl<'a> Checker<'a> {
     }
 }
 
+/// What stands before the `...`, if an argument has one.
+fn pattern_of(argument: Argument<'_>) -> Option<Argument<'_>> {
+    match argument {
+        Argument::Type(&TypeExpr::Pack(pattern)) => Some(Argument::Type(pattern)),
+        Argument::Value(&Expr { kind: ExprKind::Expand(pattern), .. }) => Some(Argument::Value(pattern)),
+        _ => None,
+    }
+}
+
 /// How much a pattern demands of a type. Of two templates that fit, the more demanding wins.
 pub fn detail(pattern: &TypeExpr) -> i32 {
     match *pattern {
         TypeExpr::Reference { to, .. } => detail(to),
+        TypeExpr::Pack(_) => -2,
         TypeExpr::Qualified { of, .. } => 1 + detail(of),
         TypeExpr::Pointer { to, .. } | TypeExpr::Array(to, _) => 2 + detail(to),
         TypeExpr::Named(path) => 2 * i32::from(path.last.arguments.is_some()),

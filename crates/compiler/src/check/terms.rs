@@ -74,7 +74,10 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn assign(&self, place: Ref<'a>, value: Ref<'a>) -> Ref<'a> {
-        self.term(Node::Assign(place, value), value.ty)
+        match place.node {
+            Node::Bits(unit, bits) => self.assign_bits(unit, bits, value),
+            _ => self.term(Node::Assign(place, value), value.ty),
+        }
     }
 
     pub(super) fn copy(&self, to: Ref<'a>, from: Ref<'a>) -> Ref<'a> {

@@ -26,7 +26,7 @@ impl<'a> Checker<'a> {
             TypeExpr::Decltype(expression) => self.declared_type(expression),
             TypeExpr::Qualified { of, is_const, is_volatile } => {
                 let of = self.type_with(of, deduced)?;
-                Ok(self.qualified(of, Type { is_const, is_volatile, ..of }))
+                Ok(self.qualified(of, Type { is_const, is_volatile, ..Type::VOID }))
             }
             TypeExpr::Pointer { to, .. } => {
                 let to = self.type_with(to, deduced)?;
@@ -41,6 +41,7 @@ impl<'a> Checker<'a> {
                 let length = length.map_or(Ok(0), |length| self.array_length(length))?;
                 self.shallow(self.array(element, length))
             }
+            TypeExpr::Pack(_) => fail("a pack can only be the last parameter or argument"),
             TypeExpr::Broken(error) => Err(self.syntax_error(error)),
         }
     }
@@ -116,6 +117,7 @@ impl<'a> Checker<'a> {
 
     /// With the qualifiers of `like` as well. Those of an array are its elements'.
     pub(super) fn qualified(&self, ty: Type<'a>, like: Type<'a>) -> Type<'a> {
+        let like = like.innermost();
         match ty.kind {
             Kind::Reference { .. } => ty,
             _ if ty.covers(like) => ty,
@@ -165,6 +167,12 @@ impl<'a> Checker<'a> {
                     self.spend(length.into())?;
                     let nth = |index| (format!("{name}[{index}]"), offset + index * bytes, *element);
                     rest.extend((0..u64::from(length)).rev().map(nth));
+                }
+                Kind::Record(record) if self.initialized_fields(record)?.iter().any(|field| field.bits.is_some()) => {
+                    return super::refuse(
+                        "a bit field in a kernel's parameter",
+                        "Pass the word, or a pointer to the struct.",
+                    );
                 }
                 Kind::Record(record) => rest.extend(self.initialized_fields(record)?.iter().rev().map(|field| {
                     let dot = if field.name.is_empty() { "" } else { "." };

@@ -115,8 +115,10 @@ impl<'a> Checker<'a> {
                 "a `__shared__` variable cannot have an initializer",
                 "Let the threads assign it, then call `__syncthreads()`.",
             );
-        } else if is_default && (space.is_some() || ty.scalar().is_some()) && !item.specifiers.is_constexpr {
+        } else if is_shared {
             None
+        } else if is_default && !item.specifiers.is_constexpr {
+            self.constructed_bytes(item, ty)?
         } else {
             let place = self.local(ty)?;
             let defined = self.define(item, place, start)?;
@@ -138,6 +140,23 @@ impl<'a> Checker<'a> {
         }
         let id = self.statics.push(Static { name: item.name, span: item.span, ty, layout, space, initial });
         Ok(Entity::Value(self.followed(self.make(Node::Static(id), ty, Category::Place))))
+    }
+
+    /// What a struct's constructor or default values leave in it. nvcc too allows only those that it can compute.
+    fn constructed_bytes(&mut self, item: &Item<'a>, ty: Type<'a>) -> Checked<Option<&'a [u8]>> {
+        if self.layout(ty).map(|_| !self.needs_construction(ty))? {
+            return Ok(None);
+        }
+        // One element tells whether there is anything to do for the rest.
+        let mut bytes = None;
+        for ty in [ty.innermost(), ty] {
+            let defined = self.local(ty).and_then(|place| self.define(item, place, Start::Default))?;
+            bytes = self.initial_bytes(&defined, None)?.filter(|bytes| !bytes.is_empty());
+            if bytes.is_none() {
+                break;
+            }
+        }
+        Ok(bytes)
     }
 
     fn initial_bytes(&mut self, defined: &Defined<'a>, space: Option<Space>) -> Checked<Option<&'a [u8]>> {

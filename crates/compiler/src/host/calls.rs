@@ -141,7 +141,7 @@ impl<'a> Scan<'_, 'a> {
         self.in_new_scope(|this| {
             let parameters = item.function().map_or(&[][..], |function| function.parameters);
             for (index, (parameter, &ty)) in parameters.iter().zip(types).enumerate() {
-                let default = || declared[index].default.and_then(|default| this.checker.expression(default).ok());
+                let default = || this.checker.expression(declared.get(index)?.default?).ok();
                 let term = terms.get(index).copied().unwrap_or_else(default);
                 let entity = this.parameter(ty, term).map_or(Entity::Broken, |place| Entity::Local(place, None));
                 this.checker.bind(parameter.name, entity);

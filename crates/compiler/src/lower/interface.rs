@@ -7,6 +7,7 @@ use super::{Lowering, machine_type};
 use crate::check::{Checked, Checker, fail};
 use crate::ir::{self, Global, GlobalId, Op, Space};
 use crate::limits;
+use crate::syntax::ast::TypeExpr;
 use crate::tree::*;
 
 /// A scalar that a kernel is passed, by itself or within a struct.
@@ -24,7 +25,7 @@ pub fn inputs<'a>(checker: &mut Checker<'a>, kernel: RoutineId) -> Checked<Vec<I
     let (item, types) = (checker.routines[kernel].item, checker.routines[kernel].parameters);
     let (mut inputs, mut end) = (Vec::new(), 0_u64);
     for (position, (declared, &ty)) in
-        item.function().iter().flat_map(|function| function.parameters).zip(types).enumerate()
+        (0..).map_while(|position| item.function()?.parameter(position)).zip(types).enumerate()
     {
         checker.at(declared.span, |checker| {
             let layout = checker.layout(ty)?;
@@ -33,7 +34,11 @@ pub fn inputs<'a>(checker: &mut Checker<'a>, kernel: RoutineId) -> Checked<Vec<I
             if end > limits::PARAMETER_BYTES {
                 return fail(format!("the parameters of a kernel cannot take over {} bytes", limits::PARAMETER_BYTES));
             }
-            let name = if declared.name.is_empty() { format!("p{position}") } else { declared.name.to_owned() };
+            let name = match (declared.name, declared.of) {
+                ("", _) => format!("p{position}"),
+                (name, TypeExpr::Pack(_)) => format!("{name}{position}"),
+                (name, _) => name.to_owned(),
+            };
             let leaves =
                 checker.leaves(ty, &name)?.into_iter().filter(|(.., ty)| !matches!(ty.kind, Kind::Function(_)));
             inputs.extend(leaves.map(|(name, offset, ty)| Input { name, position, offset, ty, start: start + offset }));
@@ -61,7 +66,6 @@ impl<'a> Lowering<'_, 'a> {
                 None => self.local(parameter)?,
             });
         }
-        let declared = item.function().map_or(&[][..], |function| function.parameters);
         for (index, Input { name, position, offset, ty, start }) in
             inputs(self.checker, kernel)?.into_iter().enumerate()
         {
@@ -70,7 +74,11 @@ impl<'a> Lowering<'_, 'a> {
                 None => ParameterKind::Value(ty.scalar().unwrap_or(Scalar::U64)),
             };
             self.module.parameters.push(Parameter { name, offset: start as u32, kind });
-            if declared[position].of.is_restrict() {
+            if item
+                .function()
+                .and_then(|function| function.parameter(position))
+                .is_some_and(|each| each.of.is_restrict())
+            {
                 self.b.function.restrict.push(index as u32);
             }
             let value = self.b.emit(Op::Parameter(index as u32), machine_type(ty), &[]);

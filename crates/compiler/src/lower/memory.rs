@@ -68,7 +68,7 @@ impl<'a> Lowering<'_, 'a> {
             Node::Conditional(test, yes, no) => {
                 self.choice(test, [yes, no], Scalar::U64, |this, arm| Ok(this.place(arm)?.address))?
             }
-            _ => return fail("this is not in memory"),
+            _ => return fail("this has no address"),
         };
         Ok(Place { address, align: self.checker.layout(term.ty).map_or(1, |layout| layout.align) })
     }
@@ -122,7 +122,10 @@ impl<'a> Lowering<'_, 'a> {
                 let (fields, word) = (self.checker.records[record].fields, word(layout.align.min(4)));
                 let is_narrow =
                     |field: &Field| field.ty.innermost().scalar().is_some_and(|scalar| scalar.bytes() < word.bytes());
-                if self.checker.records[record].is_union || (!fields.is_empty() && fields.iter().all(is_narrow)) {
+                if self.checker.records[record].is_union
+                    || fields.iter().any(|field| field.bits.is_some())
+                    || (!fields.is_empty() && fields.iter().all(is_narrow))
+                {
                     pieces.extend(
                         (offset..offset + layout.bytes).step_by(word.bytes() as usize).map(|offset| (offset, word)),
                     );

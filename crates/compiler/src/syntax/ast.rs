@@ -61,10 +61,22 @@ pub enum TypeExpr<'a> {
     Scalar(Scalar),
     Named(&'a Path<'a>),
     Decltype(&'a Expr<'a>),
-    Qualified { of: &'a Self, is_const: bool, is_volatile: bool },
-    Pointer { to: &'a Self, is_restrict: bool },
-    Reference { to: &'a Self, is_rvalue: bool },
+    Qualified {
+        of: &'a Self,
+        is_const: bool,
+        is_volatile: bool,
+    },
+    Pointer {
+        to: &'a Self,
+        is_restrict: bool,
+    },
+    Reference {
+        to: &'a Self,
+        is_rvalue: bool,
+    },
     Array(&'a Self, Option<&'a Expr<'a>>),
+    /// Before `...`.
+    Pack(&'a Self),
     Broken(&'a SyntaxError<'a>),
 }
 
@@ -136,6 +148,8 @@ pub enum ExprKind<'a> {
     Conditional(&'a Expr<'a>, &'a Expr<'a>, &'a Expr<'a>),
     Call(&'a Expr<'a>, &'a [Expr<'a>]),
     Member(&'a Expr<'a>, &'a Segment<'a>),
+    /// The member or element at this position, for a structured binding.
+    Nth(&'a Expr<'a>, usize),
     Cast {
         to: &'a TypeExpr<'a>,
         operand: &'a Expr<'a>,
@@ -146,6 +160,11 @@ pub enum ExprKind<'a> {
     List(&'a [Expr<'a>]),
     /// `.x = 1`, within a list.
     Designated(&'a str, &'a Expr<'a>),
+    /// Before `...`.
+    Expand(&'a Expr<'a>),
+    /// What stands before and after the `...` of a fold.
+    Fold(&'a str, [Option<&'a Expr<'a>>; 2]),
+    PackSize(&'a Path<'a>),
     SizeOf(Argument<'a>),
     AlignOf(Argument<'a>),
     Lambda(&'a Lambda<'a>),
@@ -277,6 +296,18 @@ impl<'a> Item<'a> {
         matches!(self.kind, ItemKind::Alias(TypeExpr::Named(path)) if path.simple() == Some(self.name))
     }
 
+    /// Whether it is the constructor or assignment that copies its class.
+    pub fn copies(&self, class: &str) -> bool {
+        let Some(Function { parameters: [first], is_defaulted: false, .. }) = self.function() else { return false };
+        let mut of = first.of;
+        while let TypeExpr::Reference { to: inner, is_rvalue: false } | TypeExpr::Qualified { of: inner, .. } = of {
+            of = inner;
+        }
+        matches!(self.name, CONSTRUCTOR | "operator=")
+            && self.template.is_none()
+            && matches!(of, TypeExpr::Named(path) if path.last.name == class)
+    }
+
     /// All of the prelude does, and a `constexpr` function as under `--expt-relaxed-constexpr`.
     pub fn runs_on_device(&self) -> bool {
         let Specifiers { is_device, is_kernel, is_constexpr, .. } = self.specifiers;
@@ -321,6 +352,8 @@ pub struct Specifiers<'a> {
     pub is_virtual: bool,
     pub is_packed: bool,
     pub alignment: Option<Argument<'a>>,
+    /// Of a bit field.
+    pub width: Option<&'a Expr<'a>>,
     pub launch_bounds: &'a [Expr<'a>],
 }
 
@@ -330,6 +363,13 @@ pub struct TemplateParameter<'a> {
     /// `None` for a type parameter.
     pub value_type: Option<&'a TypeExpr<'a>>,
     pub default: Option<Argument<'a>>,
+    pub is_pack: bool,
+}
+
+impl<'a> TemplateParameter<'a> {
+    pub const fn of_type(name: &'a str) -> Self {
+        Self { name, value_type: None, default: None, is_pack: false }
+    }
 }
 
 /// Constructors, destructors and conversions go by names that no program can spell.
@@ -349,7 +389,16 @@ pub struct Function<'a> {
     pub body: Option<Body<'a>>,
 }
 
-impl Function<'_> {
+impl<'a> Function<'a> {
+    pub fn pack(&self) -> Option<&'a Parameter<'a>> {
+        self.parameters.last().filter(|last| matches!(last.of, TypeExpr::Pack(_)))
+    }
+
+    /// The one that takes the argument at this position.
+    pub fn parameter(&self, position: usize) -> Option<&'a Parameter<'a>> {
+        self.parameters.get(position).or(self.pack())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.is_defaulted || self.body.is_some_and(|body| body.tokens.len() == "{}".len())
     }

@@ -208,7 +208,7 @@ impl<'a> Parser<'a, '_> {
             self.next();
             let name = self.optional_name();
             self.declare_local(name, NameKind { is_type: true, is_template: true });
-            return Ok(TemplateParameter { name, value_type: None, default: None });
+            return Ok(TemplateParameter::of_type(name));
         }
         let after_name = self.text(self.at + 1 + usize::from(self.is_name(self.at + 1)));
         let is_type = matches!(self.peek(), "typename" | "class") && matches!(after_name, "," | ">" | "=" | "...");
@@ -218,10 +218,11 @@ impl<'a> Parser<'a, '_> {
             self.base_type()
         }?;
         let (of, path) = self.declarator(base)?;
+        let (of, is_pack) = if let TypeExpr::Pack(of) = *of { (of, true) } else { (of, false) };
         let name = path.map_or("", |path| path.last.name);
         self.declare_local(name, NameKind { is_type, is_template: false });
         let default = if self.eat("=") { Some(self.argument()?) } else { None };
-        Ok(TemplateParameter { name, value_type: (!is_type).then_some(of), default })
+        Ok(TemplateParameter { name, value_type: (!is_type).then_some(of), default, is_pack })
     }
 
     fn declarators(&mut self, items: &mut Vec<Item<'a>>, context: Context<'a>) -> Parsed<'a, ()> {
@@ -239,6 +240,9 @@ impl<'a> Parser<'a, '_> {
                 return self.expect(";");
             }
         }
+        if let Some(base) = base.filter(|_| self.binds_structure()) {
+            return self.structured_binding(base, items);
+        }
         while !(base.is_some() && self.eat(";")) {
             let item = self.declared(specifiers, base, context)?;
             items.push(Item { start, ..item });
@@ -251,6 +255,26 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
+    fn binds_structure(&self) -> bool {
+        self.text(self.at + usize::from(matches!(self.peek(), "&" | "&&"))) == "["
+    }
+
+    /// `auto [a, b] = value;` is a hidden variable, and a reference to each of its members.
+    fn structured_binding(&mut self, base: &'a TypeExpr<'a>, items: &mut Vec<Item<'a>>) -> Parsed<'a, ()> {
+        let (span, hidden) = (self.span(), &*self.arena.alloc_str(&format!("the structure {}", self.at)));
+        let of = self.pointers(base)?;
+        self.expect("[")?;
+        let names = self.list("]", |parser| Ok((parser.span(), parser.name()?)))?;
+        items.push(Item::new(hidden, span, ItemKind::Variable(of, self.initializer()?)));
+        for (position, &(span, name)) in names.iter().enumerate() {
+            let member = self.alloc(Expr { kind: ExprKind::Nth(self.mention(hidden, span), position), span });
+            let of = &TypeExpr::Reference { to: &TypeExpr::Auto, is_rvalue: true };
+            items.push(Item::new(name, span, ItemKind::Variable(of, Initializer::Value(member))));
+            self.declare_local(name, NameKind::default());
+        }
+        self.expect(";")
+    }
+
     fn declared(
         &mut self,
         mut specifiers: Specifiers<'a>,
@@ -258,7 +282,9 @@ impl<'a> Parser<'a, '_> {
         context: Context<'a>,
     ) -> Parsed<'a, Item<'a>> {
         let (mut of, path) = self.declarator(base.unwrap_or(&TypeExpr::Void))?;
-        let Path { last, qualifiers, .. } = path.ok_or_else(|| self.unexpected("a name"))?;
+        let padding =
+            (self.peek() == ":" && matches!(context, Context::Class(_))).then(|| Path::plain("", self.span()));
+        let Path { last, qualifiers, .. } = path.or(padding).ok_or_else(|| self.unexpected("a name"))?;
         let name = match last.name {
             CONVERSION => {
                 of = self.base_type().and_then(|base| self.pointers(base))?;
@@ -281,7 +307,11 @@ impl<'a> Parser<'a, '_> {
         self.declare(name, NameKind { is_type: specifiers.is_typedef, is_template: false });
         match self.peek() {
             _ if specifiers.is_typedef => Ok(item),
-            ":" if context != Context::Block => Err(self.unsupported("a bit field", "Use shifts and masks.")),
+            ":" if matches!(context, Context::Class(_)) => {
+                self.next();
+                let specifiers = Specifiers { width: Some(self.conditional()?), ..specifiers };
+                Ok(Item { kind: ItemKind::Variable(of, self.initializer()?), specifiers, ..item })
+            }
             _ => Ok(Item { kind: ItemKind::Variable(of, self.initializer()?), ..item }),
         }
     }
@@ -323,6 +353,8 @@ impl<'a> Parser<'a, '_> {
             }
             self.skip();
         }
+        // The handlers after the body are skipped as faulty declarations.
+        self.eat("try");
         let is_defaulted = self.eat("=") && self.next().text == "default";
         let mut initializers = Vec::new();
         while self.eat(if initializers.is_empty() { ":" } else { "," }) {
@@ -343,16 +375,19 @@ impl<'a> Parser<'a, '_> {
 
     /// An `auto` parameter adds a template parameter to `invented`.
     fn parameter(&mut self, invented: &mut Vec<TemplateParameter<'a>>) -> Parsed<'a, Parameter<'a>> {
-        let start = self.span();
+        let (start, before) = (self.span(), invented.len());
         let mut base = self.base_type()?;
         if let TypeExpr::Auto | TypeExpr::Qualified { of: TypeExpr::Auto, .. } = base {
             let name = self.arena.alloc_str(&format!("auto {}", invented.len() + 1));
-            invented.push(TemplateParameter { name, value_type: None, default: None });
+            invented.push(TemplateParameter::of_type(name));
             let of = self.alloc(TypeExpr::Named(self.alloc(Path::plain(name, start))));
             base =
                 self.alloc(TypeExpr::Qualified { of, is_const: !matches!(base, TypeExpr::Auto), is_volatile: false });
         }
         let (of, path) = self.declarator(base)?;
+        if let (TypeExpr::Pack(_), true) = (of, invented.len() > before) {
+            invented[before].is_pack = true;
+        }
         self.attributes(&mut Specifiers::default())?;
         let (name, span) = path.map_or(("", start), |path| (path.last.name, path.last.span));
         self.declare_local(name, NameKind::default());

@@ -42,7 +42,24 @@ impl<'a> Parser<'a, '_> {
     }
 
     pub(super) fn assignment<T: From<&'a Expr<'a>>>(&mut self) -> Parsed<'a, T> {
-        self.binary(ASSIGNMENT).map(T::from)
+        let value = self.binary(ASSIGNMENT)?;
+        Ok(if self.eat("...") { self.node(ExprKind::Expand(value), value.span) } else { value }.into())
+    }
+
+    /// What binds tighter than an assignment.
+    pub(super) fn conditional(&mut self) -> Node<'a> {
+        self.binary(ASSIGNMENT + 1)
+    }
+
+    /// From the `...` of a fold on.
+    #[inline(never)]
+    fn fold(&mut self, before: Option<(&'a Expr<'a>, &'a str)>) -> Node<'a> {
+        let start = self.next().span;
+        let after = Some(self.operator()).filter(|operator| precedence(operator).is_some());
+        self.at += after.map_or(0, |operator| 1 + usize::from(operator == ">>"));
+        let right = after.map(|_| self.nested(Self::unary)).transpose()?;
+        let operator = after.or(before.map(|(_, operator)| operator)).ok_or_else(|| self.unexpected("an operator"))?;
+        Ok(self.node(ExprKind::Fold(operator, [before.map(|(left, _)| left), right]), start))
     }
 
     pub(super) fn parenthesized(&mut self) -> Node<'a> {
@@ -68,11 +85,14 @@ impl<'a> Parser<'a, '_> {
 
     fn binary(&mut self, lowest: u8) -> Node<'a> {
         let start = self.span();
-        let mut left = self.unary()?;
+        let mut left = if self.peek() == "..." { self.fold(None) } else { self.unary() }?;
         for _ in 0..limits::DEPTH {
             let operator = self.operator();
             let Some(level) = precedence(operator).filter(|&level| level >= lowest) else { return Ok(left) };
             self.at += 1 + usize::from(operator == ">>");
+            if self.peek() == "..." {
+                return self.fold(Some((left, operator)));
+            }
             let kind = self.nested(|parser| {
                 if operator != "?" {
                     return Ok(ExprKind::Binary(operator, left, parser.binary(level + u8::from(level != ASSIGNMENT))?));
@@ -93,6 +113,13 @@ impl<'a> Parser<'a, '_> {
                 ExprKind::Unary(self.next().text, self.nested(Self::unary)?)
             }
             "(" if self.is_type(self.at + 1) => self.cast()?,
+            "sizeof" if self.text(self.at + 1) == "..." => {
+                self.at += 2;
+                match self.parenthesized()?.kind {
+                    ExprKind::Name(path) => ExprKind::PackSize(path),
+                    _ => return Err(self.unexpected("the name of a pack")),
+                }
+            }
             "sizeof" => ExprKind::SizeOf(self.measured()?),
             "alignof" | "__alignof__" | "__alignof" => ExprKind::AlignOf(self.measured()?),
             "new" => {

@@ -9,7 +9,7 @@ use super::{condition, paste};
 use crate::limits;
 
 const STANDARD_HEADERS: &str = "assert ctype errno float inttypes limits malloc math memory omp pthread stdarg \
-    stdbool stddef stdint stdio stdlib string time unistd windows vector_types vector_functions driver_types";
+    stdbool stddef stdint stdio stdlib string time unistd windows vector_types vector_functions driver_types cuComplex";
 
 pub struct Preprocessor<'a> {
     expander: Expander<'a>,

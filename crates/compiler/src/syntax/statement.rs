@@ -75,7 +75,7 @@ impl<'a> Parser<'a, '_> {
 
     fn jump(&mut self) -> Parsed<'a, StmtKind<'a>> {
         let kind = match self.next().text {
-            "switch" => return Ok(StmtKind::Switch(self.parenthesized()?, self.body())),
+            "switch" => return self.scoped(Self::switch),
             word @ ("case" | "default") => {
                 let value = if word == "case" { Some(self.assignment()?) } else { None };
                 return self.expect(":").map(|()| StmtKind::Case(value));
@@ -87,6 +87,12 @@ impl<'a> Parser<'a, '_> {
             _ => return Ok(StmtKind::Block(&[])),
         };
         self.end(kind)
+    }
+
+    fn switch(&mut self) -> Parsed<'a, StmtKind<'a>> {
+        let (start, value) = self.condition()?;
+        let kind = StmtKind::Switch(value, self.body());
+        Ok(start.map_or(kind, |start| StmtKind::Block(self.alloc([*start, Stmt { kind, span: value.span }]))))
     }
 
     fn starts_declaration(&self) -> bool {
@@ -173,7 +179,7 @@ impl<'a> Parser<'a, '_> {
         self.alloc(Stmt { kind: StmtKind::Declare(self.alloc([item])), span: variable.span })
     }
 
-    fn mention(&self, name: &'a str, span: Span) -> &'a Expr<'a> {
+    pub(super) fn mention(&self, name: &'a str, span: Span) -> &'a Expr<'a> {
         self.alloc(Expr { kind: ExprKind::Name(self.alloc(Path::plain(name, span))), span })
     }
 
@@ -185,7 +191,15 @@ impl<'a> Parser<'a, '_> {
         }
         let (mut start, mut step, tests_first) = (None, None, self.peek() != "do");
         let (test, body) = if self.eat("while") {
-            (Some(self.parenthesized()?), self.body())
+            match (self.condition()?, self.body()) {
+                ((None, test), body) => (Some(test), body),
+                // The variable is made anew for each pass.
+                ((start, test), body) => {
+                    let branches = self.alloc([Branch { is_constexpr: false, start, test, body }]);
+                    let leave = self.alloc(Stmt { kind: StmtKind::Break, span: test.span });
+                    (None, self.alloc(Stmt { kind: StmtKind::If(branches, Some(leave)), span: test.span }))
+                }
+            }
         } else if self.eat("do") {
             let body = self.body();
             self.expect("while")?;

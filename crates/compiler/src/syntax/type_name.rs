@@ -159,7 +159,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     pub(super) fn argument(&mut self) -> Parsed<'a, Argument<'a>> {
-        let is_lone = self.scan_path(self.at).is_some_and(|(end, _)| matches!(self.text(end), "," | ">" | ")"));
+        let is_lone = self.scan_path(self.at).is_some_and(|(end, _)| matches!(self.text(end), "," | ">" | ")" | "..."));
         if !is_lone && self.is_type(self.at) {
             self.type_name().map(Argument::Type)
         } else {
@@ -321,9 +321,7 @@ impl<'a> Parser<'a, '_> {
             self.at = end;
             return Ok(declared);
         }
-        if self.peek() == "..." {
-            return Err(self.unsupported("a variadic template", "Write an overload for each count of arguments."));
-        }
+        let of = if self.eat("...") { self.alloc(TypeExpr::Pack(of)) } else { of };
         let is_named = self.is_name(self.at) || matches!(self.peek(), "operator" | "~");
         let name = if is_named { Some(self.path()?) } else { None };
         Ok((self.dimensions(of)?, name))

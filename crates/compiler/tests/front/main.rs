@@ -2,4 +2,5 @@
 
 mod files;
 mod maths;
+mod programs;
 mod support;

@@ -1,4 +1,4 @@
-// fill signed char weights: hash(i)
+// fill unsigned char weights: hash(i)
 // fill signed char x: hash(i + 7000)
 // fill float y: 0
 #include <cstdint>
