@@ -2,6 +2,14 @@
 
 typedef __half half, __nv_half;
 
+#define CUDART_ZERO_FP16 __ushort_as_half(0)
+#define CUDART_NEG_ZERO_FP16 __ushort_as_half(0x8000)
+#define CUDART_MIN_DENORM_FP16 __ushort_as_half(1)
+#define CUDART_ONE_FP16 __ushort_as_half(0x3c00)
+#define CUDART_MAX_NORMAL_FP16 __ushort_as_half(0x7bff)
+#define CUDART_INF_FP16 __ushort_as_half(0x7c00)
+#define CUDART_NAN_FP16 __ushort_as_half(0x7fff)
+
 unsigned short __half_as_ushort(__half);
 __half __ushort_as_half(unsigned short);
 short __half_as_short(__half x) { return __half_as_ushort(x); }

@@ -12,7 +12,7 @@ pub const DEPTH: u32 = 400;
 /// Classes and functions made from templates.
 pub const INSTANCES: usize = 10_000;
 /// Expressions checked or evaluated while compiling.
-pub const STEPS: u64 = 5_000_000;
+pub const STEPS: u64 = 2_000_000;
 /// Steps spent on following the host code to its launches. What is not found by then is guessed.
 pub const HOST_STEPS: u64 = 200_000;
 /// Pointers and dimensions in one type, and structs within each other.

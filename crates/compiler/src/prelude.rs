@@ -23,6 +23,7 @@ const FILES: &[&str] = &[
     include_str!("../prelude/half.cuh"),
     include_str!("../prelude/complex.cuh"),
     include_str!("../prelude/std.cuh"),
+    include_str!("../prelude/wide.cuh"),
     include_str!("../prelude/groups.cuh"),
 ];
 

@@ -32,7 +32,6 @@ const KINDS: &[(&str, &str, &str)] = &[
         "Use `half` or `float`.",
         "__nv_bfloat* nv_bfloat* __nv_fp8* __bfloat* __float2bfloat* __floats2bfloat*",
     ),
-    ("128-bit integers", "Use `__umul64hi` for the upper half of a product.", "__int128*"),
     ("partitions by label", "Use `__match_any_sync` or `__ballot_sync`.", "labeled_partition binary_partition"),
     (
         "byte-wise video instructions",

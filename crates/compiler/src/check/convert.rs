@@ -4,9 +4,10 @@ use warpscope_model::Scalar;
 
 use super::initialize::Start;
 use super::overload::Request;
+use super::template::Deduction;
 use super::{Checked, Checker, Error, error, fail};
 use crate::arithmetic::{self, Operator};
-use crate::syntax::ast::CONVERSION;
+use crate::syntax::ast::{CONVERSION, Item};
 use crate::tree::*;
 
 /// The lower, the better.
@@ -62,8 +63,13 @@ impl<'a> Checker<'a> {
 
     /// As an operand of a built-in operator, which a struct is through its conversion function.
     pub(super) fn operand(&mut self, term: Ref<'a>) -> Checked<Ref<'a>> {
-        let converted = [Type::LONG, Type::BOOL].into_iter().find_map(|to| self.by_conversion_function(term, to));
-        self.value(converted.unwrap_or(Ok(term))?)
+        let found = [Type::LONG, Type::BOOL].into_iter().find_map(|to| self.conversion_function(term, to));
+        // A template cannot know which type is wanted.
+        let is_implicit = |item: &Item| item.template.is_none() && !item.specifiers.is_explicit;
+        match found.filter(|&routine| is_implicit(self.routines[routine].item)) {
+            Some(routine) => self.call(routine, Some(term), &[]).and_then(|converted| self.value(converted)),
+            None => self.value(term),
+        }
     }
 
     pub(super) fn condition(&mut self, term: Ref<'a>) -> Checked<Ref<'a>> {
@@ -161,8 +167,15 @@ impl<'a> Checker<'a> {
         let scope = self.members(term.ty.record()?).ok()?;
         let found = self.find_in(scope, CONVERSION);
         let ranked = self.functions_among(&found).into_iter().filter_map(|candidate| {
-            let routine = self.routine(candidate, &[]).ok()?;
-            let result = self.result_type(routine).ok()?;
+            let item = self.declarations[candidate].item;
+            let mut deduction = Deduction::new(item.template.unwrap_or_default(), &[]);
+            self.match_type(item.function()?.result, to.plain(), &mut deduction);
+            let routine =
+                self.complete(candidate, &deduction).and_then(|arguments| self.routine(candidate, arguments)).ok()?;
+            let result = self
+                .result_type(routine)
+                .ok()
+                .filter(|result| !item.specifiers.is_explicit || result.kind == to.kind)?;
             let sample = self.placeholder(result);
             let is_const = self.routines[routine].function.is_const;
             Some((self.standard_rank(sample, to)?, is_const != term.ty.is_const, routine))

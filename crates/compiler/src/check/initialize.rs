@@ -114,7 +114,7 @@ impl<'a> Checker<'a> {
         let Some(record) = object.ty.record() else { return Ok(()) };
         let (item, scope) = (self.records[record].item, self.records[record].scope);
         let members = if let ItemKind::Record(record) = item.kind { record.members.unwrap_or_default() } else { &[] };
-        self.spend(members.len() as u64 / 8)?;
+        self.spend(4 + members.len() as u64 / 8)?;
         let start =
             match members.iter().find(|member| member.name == field.name && !field.is_base).map(|member| member.kind) {
                 Some(ItemKind::Variable(_, initializer)) if !matches!(initializer, Initializer::Absent) => {

@@ -166,7 +166,11 @@ impl<'a> Checker<'a> {
     pub(super) fn find(&mut self, name: &'a str) -> Entities<'a> {
         let mut scope = Some(self.scope);
         while let Some(current) = scope {
-            let found = self.find_in(current, name);
+            let mut found = self.find_in(current, name);
+            // A friend is found through the arguments of a call, and hides nothing.
+            found.retain(
+                |entity| !matches!(*entity, Entity::Declared(id) if self.declarations[id].item.specifiers.is_friend),
+            );
             if !found.is_empty() {
                 return found;
             }

@@ -23,6 +23,12 @@ impl<'a> Checker<'a> {
                 Entity::Declared(_) => fail(format!("`{}` needs its template arguments", path.last.name)),
                 _ => fail(format!("`{}` is not a type", path.last.name)),
             }),
+            TypeExpr::Member(of, name) => {
+                match self.resolve_type(of).and_then(|of| self.member(self.placeholder(of), name))? {
+                    Entity::Type(ty) => Ok(ty),
+                    _ => fail(format!("`{}` is not a type", name.name)),
+                }
+            }
             TypeExpr::Decltype(expression) => self.declared_type(expression),
             TypeExpr::Qualified { of, is_const, is_volatile } => {
                 let of = self.type_with(of, deduced)?;

@@ -54,7 +54,7 @@ impl<'a> Lowering<'_, 'a> {
         if self.checker.routines[kernel].result != Some(Type::VOID) {
             return fail("a kernel must return `void`");
         }
-        let mut places = Vec::new();
+        let (inputs, mut places) = (inputs(self.checker, kernel)?, Vec::new());
         for (&parameter, &ty) in body.parameters.iter().zip(types) {
             places.push(match ty.record() {
                 Some(_) => {
@@ -66,9 +66,7 @@ impl<'a> Lowering<'_, 'a> {
                 None => self.local(parameter)?,
             });
         }
-        for (index, Input { name, position, offset, ty, start }) in
-            inputs(self.checker, kernel)?.into_iter().enumerate()
-        {
+        for (index, Input { name, position, offset, ty, start }) in inputs.into_iter().enumerate() {
             let kind = match ty.pointee().or(ty.referent()) {
                 Some(to) => ParameterKind::Pointer(self.element(to)),
                 None => ParameterKind::Value(ty.scalar().unwrap_or(Scalar::U64)),

@@ -37,7 +37,7 @@ pub struct Segment<'a> {
 }
 
 impl<'a> Path<'a> {
-    pub fn plain(name: &'a str, span: Span) -> Self {
+    pub const fn plain(name: &'a str, span: Span) -> Self {
         Self { is_global: false, qualifiers: &[], last: Segment { name, arguments: None, span } }
     }
 
@@ -61,6 +61,8 @@ pub enum TypeExpr<'a> {
     Scalar(Scalar),
     Named(&'a Path<'a>),
     Decltype(&'a Expr<'a>),
+    /// `decltype(a)::value_type`.
+    Member(&'a Self, &'a Segment<'a>),
     Qualified {
         of: &'a Self,
         is_const: bool,

@@ -1,17 +1,19 @@
 //! Paths, specifiers and declarators: all that spells a type.
 
-use warpscope_model::Scalar;
+use warpscope_model::{Scalar, Span};
 
 use super::ast::*;
 use super::lexer::Kind;
 use super::parser::{Parsed, Parser};
 
-/// How far to look for the `>` that would make a `<` open template arguments.
+/// How far to look for a sign that the `<` after a template's name is only a comparison.
 const LOOKAHEAD: usize = 200;
+const NOWHERE: Span = Span { start: 0, end: 0, line: 0 };
 
 #[rustfmt::skip]
 fn is_fundamental(word: &str) -> bool {
-    matches!(word, "void" | "auto" | "bool" | "char" | "short" | "int" | "long" | "float" | "double" | "signed" | "unsigned")
+    matches!(word, "void" | "auto" | "bool" | "char" | "short" | "int" | "long" | "float" | "double" | "signed" | "unsigned"
+        | "__int128")
 }
 
 #[rustfmt::skip]
@@ -48,7 +50,7 @@ impl<'a> Parser<'a, '_> {
             }
             index += 1;
         }
-        None
+        Some(index)
     }
 
     /// Whether the word at `index` is a template with arguments. Of a missing header's, only the look tells.
@@ -87,7 +89,8 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn after_simple_type(&self, index: usize) -> Option<usize> {
         match self.text(index) {
             word if is_fundamental(word) => Some(index + 1),
-            "decltype" => Some(self.closer(index + 1)? + 1),
+            "decltype" => self.closer(index + 1).map(|close| close + if self.text(close + 1) == "::" { 3 } else { 1 }),
+            "typename" if self.text(index + 1) == "decltype" => self.after_simple_type(index + 1),
             "typename" => Some(self.scan_path(index + 1)?.0),
             _ => self.scan_path(index).filter(|(_, is_type)| *is_type).map(|(end, _)| end),
         }
@@ -169,7 +172,12 @@ impl<'a> Parser<'a, '_> {
 
     pub(super) fn type_name(&mut self) -> Parsed<'a, &'a TypeExpr<'a>> {
         let base = self.base_type()?;
-        Ok(self.declarator(base)?.0)
+        match self.declarator(base)? {
+            (_, Some(Path { last, .. })) => {
+                Err(self.error(&format!("`{}` is not part of a type", last.name), last.span, Mend::Unknown))
+            }
+            (of, None) => Ok(of),
+        }
     }
 
     pub(super) fn base_type(&mut self) -> Parsed<'a, &'a TypeExpr<'a>> {
@@ -182,7 +190,12 @@ impl<'a> Parser<'a, '_> {
             word if is_fundamental(word) => fundamental(&[self.next().text]),
             "decltype" => {
                 self.next();
-                TypeExpr::Decltype(self.parenthesized()?)
+                let of = TypeExpr::Decltype(self.parenthesized()?);
+                if self.eat("::") {
+                    TypeExpr::Member(self.alloc(of), self.segment(true).map(|name| self.alloc(name))?)
+                } else {
+                    of
+                }
             }
             _ => TypeExpr::Named(self.path().map(|path| self.alloc(path))?),
         })
@@ -342,6 +355,10 @@ fn fundamental<'a>(words: &[&str]) -> TypeExpr<'a> {
     let (signed, unsigned) = match () {
         _ if has("void") => return TypeExpr::Void,
         _ if has("auto") => return TypeExpr::Auto,
+        _ if has("__int128") => {
+            const WIDE: &[Path] = &[Path::plain("__int128_t", NOWHERE), Path::plain("__uint128_t", NOWHERE)];
+            return TypeExpr::Named(&WIDE[usize::from(has("unsigned"))]);
+        }
         _ if has("bool") => (Scalar::Bool, Scalar::Bool),
         _ if has("float") => (Scalar::F32, Scalar::F32),
         _ if has("double") => (Scalar::F64, Scalar::F64),
