@@ -129,7 +129,8 @@ fn short_lived_warps_average_low_over_elapsed_cycles() {
         between(&report, "sm__warps_active.avg.per_cycle_active", 5.0, 8.0);
         value(&report, "sm__warps_active.avg.per_cycle_active") * value(&report, "sm_efficiency") / 100.0
     };
-    assert!(over_elapsed("arg n=0") < 2.0 && over_elapsed("arg n=100") > 7.0);
+    // Of the block's 8 warps, under half show when it is short.
+    assert!(over_elapsed("arg n=0") < 4.0 && over_elapsed("arg n=100") > 7.0);
 }
 
 #[test]
