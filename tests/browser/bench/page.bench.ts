@@ -131,7 +131,14 @@ test("a sweep of 32 points", async ({ open, app, page }) => {
   }
 });
 
-test("the timeline", async ({ open, app, page }) => {
+test("the timeline", async ({ open, app, page, context }) => {
+  // The page's own processor time, unlike its frame rate, does not depend on what else the machine does.
+  const browser = await context.newCDPSession(page);
+  await browser.send("Performance.enable", { timeDomain: "threadTicks" });
+  const busy = async () => {
+    const { metrics } = await browser.send("Performance.getMetrics");
+    return 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN);
+  };
   for (const [example, cycles, scheduler] of [
     ["saxpy", "1000-1064", "0"],
     ["saxpy", "1000-3000", "sum"],
@@ -140,6 +147,7 @@ test("the timeline", async ({ open, app, page }) => {
   ] as const) {
     await open(link({ example, cycles, scheduler, tab: "timeline" }));
     await app.settled();
+    const before = await busy();
     const frame = await best(() =>
       page.getByRole("application", { name: "Warps" }).evaluate(async (rows) => {
         const start = await new Promise(requestAnimationFrame);
@@ -151,7 +159,7 @@ test("the timeline", async ({ open, app, page }) => {
       }),
     );
     const whose = scheduler === "sum" ? "all schedulers" : "one scheduler";
-    console.log(`Panning ${example}, cycles ${cycles}, ${whose}: ${Math.round(1000 / frame)} frames a second`);
+    console.log(`Panning ${example}, cycles ${cycles}, ${whose}: ${Math.round(1000 / frame)} frames a second, ${ms(((await busy()) - before) / 60 / TRIES)} of work each`);
   }
   const [cursor, times] = [page.getByRole("spinbutton", { name: "Cycle" }), [] as number[]];
   const last = Number(await cursor.getAttribute("max"));
