@@ -1,13 +1,10 @@
 // Runs the worker, and replaces it when it crashes or hangs. The messages are the model's `Request` and `Reply`.
 import { startWorker } from "./worker.ts";
 
-type Message = string | Record<string, unknown>;
+type Message = [kind: string, bytes: Uint8Array];
 
 /** How long a busy worker may ignore a new request. It listens some 50 times a second. */
 const PATIENCE_MS = 3000;
-
-const kind = (message: Message): string | undefined =>
-  typeof message === "string" ? message : Object.keys(message)[0];
 
 export class Simulator {
   private worker?: Worker;
@@ -16,14 +13,15 @@ export class Simulator {
   private watchdog?: number;
 
   constructor(
-    private readonly onReply: (reply: Message) => void,
+    private readonly onReply: (bytes: Uint8Array) => void,
     private readonly onCrash: (cause: string) => void,
   ) {}
 
-  post(request: Message): void {
-    const isCancel = kind(request) === "Cancel";
+  post(...request: Message): void {
+    const [kind] = request;
+    const isCancel = kind === "Cancel";
     const isUp = this.phase === "idle" || this.phase === "busy";
-    if (!isCancel && kind(request) !== "Run") {
+    if (!isCancel && kind !== "Run") {
       // These are about a run, which a new worker does not have.
       if (isUp) this.worker?.postMessage(request);
       return;
@@ -45,11 +43,11 @@ export class Simulator {
     this.worker = await startWorker("worker", this.receive.bind(this), this.crash.bind(this));
   }
 
-  private receive(reply: Message): void {
+  private receive([kind, bytes]: Message): void {
     clearTimeout(this.watchdog);
-    if (["Ready", "Report", "Failed"].includes(kind(reply) ?? "")) this.phase = "idle";
-    if (kind(reply) !== "Ready") this.onReply(reply);
-    else if (this.waiting) this.post(this.waiting);
+    if (["Ready", "Report", "Failed"].includes(kind)) this.phase = "idle";
+    if (kind !== "Ready") this.onReply(bytes);
+    else if (this.waiting) this.post(...this.waiting);
   }
 
   private stop(): void {
@@ -60,7 +58,7 @@ export class Simulator {
 
   private replace(request: Message): void {
     this.stop();
-    this.post(request);
+    this.post(...request);
   }
 
   private crash(cause: string): void {

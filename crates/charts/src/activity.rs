@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use plotters::prelude::DrawingBackend;
-use warpscope_model::{Activity, Series};
+use warpscope_model::{Activity, Bound, Report, Series};
 use warpscope_report::words::{count, figure};
 
 use crate::plot::{Area, Drawn, Plot, TITLE_HEIGHT, X_AXIS_HEIGHT, round_top};
@@ -17,6 +17,17 @@ pub enum Scope {
     Sm,
     /// Each scheduler apart, over their sum.
     Each,
+}
+
+impl Scope {
+    /// What to show unless the user chooses: empty schedulers where they matter, or else the first that is in use.
+    pub fn usual(report: &Report) -> Self {
+        if report.verdict.bound == Bound::EmptySchedulers {
+            return Self::Each;
+        }
+        let most = report.schedulers.iter().map(|each| each.occupied).fold(0.0, f64::max);
+        Self::Scheduler(report.schedulers.iter().position(|each| 2.0 * each.occupied >= most).unwrap_or(0))
+    }
 }
 
 /// Warps per cycle, averaged over some cycles.

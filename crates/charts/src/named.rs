@@ -24,7 +24,7 @@ pub fn named(name: &str, report: &Report, card: &Card, theme: Theme) -> Option<S
     Some(match name {
         "eligible-warps" => {
             let cycles = 0..series.window.end.max(1);
-            slide(&ActivityChart { series, cycles, scope: Scope::Scheduler(0), baseline: None }, caption, theme)
+            slide(&ActivityChart { series, cycles, scope: Scope::usual(report), baseline: None }, caption, theme)
         }
         "warps-per-scheduler" => slide(&Bars::warps_per_scheduler(report), caption, theme),
         "eligible-histogram" => slide(&Histogram::new(report), caption, theme),

@@ -9,13 +9,15 @@ use warpscope_model::{InstructionFigures, Issue, Row, Timeline, WarpState};
 use warpscope_report::state_label;
 use warpscope_report::words::count;
 
-use crate::plot::{Area, Drawn, Label, MARGIN_LEFT, Plot};
+use crate::plot::{Area, Drawn, Label, MARGIN_LEFT, Plot, fill};
 use crate::{Chart, Colour, Theme, X_AXIS_HEIGHT};
 
 /// Pixels over each scheduler's rows, for its name.
 const GROUP_HEIGHT: i32 = 22;
 /// From this many pixels a cycle, single issues are drawn with their opcodes.
 const CLOSE: f64 = 4.0;
+/// A span of fewer pixels has no room for a word.
+const NARROW: i32 = 8;
 
 pub struct TimelineChart<'a> {
     /// `None` until the first replay is done.
@@ -54,27 +56,34 @@ impl TimelineChart<'_> {
 
     /// A slot's stretches of one state that are in view.
     pub fn spans(&self, slot: u32) -> Vec<(Range<u64>, WarpState)> {
-        let (Some(timeline), Some(row)) = (self.timeline, self.row(slot)) else { return Vec::new() };
+        let Some((first, step, cells)) = self.cells(slot) else { return Vec::new() };
+        let mut end = first;
+        let span = |same: &[u8]| {
+            let start = end.max(self.cycles.start);
+            end += step * same.len() as u64;
+            Some((start..end.min(self.cycles.end), *WarpState::ALL.get(usize::from(same[0]))?))
+        };
+        cells.chunk_by(u8::eq).filter_map(span).collect()
+    }
+
+    /// A slot's cells that are in view, after the first one's cycle and the cycles of each.
+    fn cells(&self, slot: u32) -> Option<(u64, u64, &[u8])> {
+        let (timeline, cells) = (self.timeline?, self.row(slot)?.cells.indexes());
         let (first, step) = (timeline.window.start, timeline.cell_cycles.max(1));
-        let skipped = self.cycles.start.saturating_sub(first) / step;
-        let starts = (skipped..).map(|cell| first + cell * step).take_while(|&start| start < self.cycles.end);
-        let mut spans: Vec<(Range<u64>, WarpState)> = Vec::new();
-        for (start, state) in starts.zip(row.cells.iter().skip(skipped as usize)) {
-            let end = (start + step).min(self.cycles.end);
-            match (spans.last_mut(), state) {
-                (Some((span, last)), Some(state)) if span.end == start && *last == state => span.end = end,
-                (_, Some(state)) => spans.push((start.max(self.cycles.start)..end, state)),
-                (_, None) => {}
-            }
-        }
-        spans
+        let from = self.cycles.start.saturating_sub(first) / step;
+        let to = self.cycles.end.saturating_sub(first).div_ceil(step).min(cells.len() as u64);
+        (from < to).then(|| (first + from * step, step, &cells[from as usize..to as usize]))
     }
 
     /// The states that are in view.
     pub fn states(&self) -> Vec<WarpState> {
-        let spans = self.rows.iter().flat_map(|&(_, slot)| self.spans(slot));
-        let seen = spans.fold(0_u32, |seen, (_, state)| seen | 1 << state as u32);
-        WarpState::ALL.iter().copied().filter(|&state| seen >> state as u32 & 1 == 1).collect()
+        let mut seen = [false; 256];
+        for (.., cells) in self.rows.iter().filter_map(|&(_, slot)| self.cells(slot)) {
+            for &index in cells {
+                seen[usize::from(index)] = true;
+            }
+        }
+        WarpState::ALL.iter().copied().filter(|&state| seen[state as usize]).collect()
     }
 
     fn opcode(&self, issue: &Issue) -> &str {
@@ -137,7 +146,7 @@ impl<B: DrawingBackend> Pen<'_, B> {
     }
 
     fn fill(&self, columns: Range<i32>, rows: Range<i32>, colour: Colour, opacity: f64) -> Drawn<B> {
-        crate::plot::fill(self.area, columns, rows, self.theme.rgb(colour).mix(opacity))
+        fill(self.area, columns, rows, self.theme.rgb(colour).mix(opacity))
     }
 
     fn text_size(&self) -> u32 {
@@ -161,7 +170,10 @@ impl<B: DrawingBackend> Pen<'_, B> {
         let shown = row.issues.iter().filter(|issue| self.cycle_width >= CLOSE && cycles.contains(&issue.cycle));
         let issues: Vec<_> = shown.copied().collect();
         let spans = self.chart.spans(slot);
-        spans.iter().try_for_each(|(span, state)| self.draw_span(span, *state))?;
+        // A change of colour costs a canvas more than a rectangle does.
+        let mut by_state = vec![Vec::new(); WarpState::ALL.len()];
+        spans.iter().for_each(|(span, state)| by_state[*state as usize].push(self.x(span.start)..self.x(span.end)));
+        WarpState::ALL.iter().zip(by_state).try_for_each(|(&state, spans)| self.draw_spans(state, spans))?;
         let groups: Vec<_> = issues.chunk_by(|a, b| a.cycle == b.cycle).collect();
         let mut written = Vec::new();
         for (index, group) in groups.iter().enumerate() {
@@ -171,7 +183,7 @@ impl<B: DrawingBackend> Pen<'_, B> {
         for (span, state) in spans.iter().filter(|(_, state)| *state != WarpState::Selected) {
             let (left, right, label) = (self.x(span.start), self.x(span.end), short_label(*state));
             let left = written.iter().find(|taken| taken.contains(&left)).map_or(left, |taken| taken.end);
-            if right - left >= self.text_width(label) + 2 {
+            if right - left >= NARROW && right - left >= self.text_width(label) + 2 {
                 self.text(label, Colour::Ink, HPos::Left, (left + 4, middle(rows) - 1))?;
             }
         }
@@ -183,16 +195,23 @@ impl<B: DrawingBackend> Pen<'_, B> {
         Ok(())
     }
 
-    fn draw_span(&self, span: &Range<u64>, state: WarpState) -> Drawn<B> {
-        let (columns, rows, colour) = (self.x(span.start)..self.x(span.end), self.rows.clone(), Colour::State(state));
-        if state == WarpState::Selected {
-            return self.fill(columns, rows, colour, 1.0);
-        }
-        // A wait is a pale ground for words over a stripe of the full colour, so that issues stand out.
+    /// A wait is a pale ground for words over a stripe of the full colour, so that issues stand out.
+    fn draw_spans(&self, state: WarpState, spans: Vec<Range<i32>>) -> Drawn<B> {
+        let (rows, colour) = (&self.rows, self.theme.rgb(Colour::State(state)));
+        let is_plain = |columns: &Range<i32>| {
+            state == WarpState::Selected || columns.end - columns.start < NARROW && self.cycle_width < CLOSE
+        };
+        let (plain, striped): (Vec<_>, Vec<_>) = spans.into_iter().partition(is_plain);
         let stripe = rows.end - if rows.len() > 14 { 3 } else { 2 };
-        let opacity = if columns.len() < 8 && self.cycle_width < CLOSE { 0.6 } else { 0.3 };
-        self.fill(columns.clone(), rows.start..stripe, colour, opacity)?;
-        self.fill(columns, stripe..rows.end, colour, 1.0)
+        let opacity = if state == WarpState::Selected { 1.0 } else { 0.7 };
+        let layers =
+            [(&plain, rows.clone(), opacity), (&striped, rows.start..stripe, 0.3), (&striped, stripe..rows.end, 1.0)];
+        for (spans, rows, opacity) in layers {
+            for columns in spans {
+                fill(self.area, columns.clone(), rows.clone(), colour.mix(opacity))?;
+            }
+        }
+        Ok(())
     }
 
     /// An issue, or the two of a pair, with its name inside or else beside it. Gives the column where that ends.

@@ -26,7 +26,7 @@ pub use diagnostic::{Diagnostic, Fix, Severity, Span};
 pub use dim3::Dim3;
 pub use file::{ScenarioFile, inside_fence};
 pub use link::{FRAME_HEIGHT, Link, MAX_LINK_BYTES, SAFE_LINK_LENGTH};
-pub use message::{Answer, Question, Reply, Request};
+pub use message::{Answer, Message, Question, Reply, Request};
 pub use outcome::{BufferSummary, Coverage, ListedInstruction, Outcome};
 pub use report::{
     Advice, AdviceKind, Bound, Cost, ElapsedCycles, InstructionFigures, LineFigures, Metric, Note, Report, SHORT_NAMES,

@@ -1,10 +1,38 @@
 //! What the page and its worker say to each other. A reply carries its request's id, so stale ones can be dropped.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 use crate::{AccessSample, Failure, Measured, Report, Scenario, Series, SmBlocks, Snapshot, Timeline, Window};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A message crosses as its variant's name, which scripts can read, and its bytes. Those are several times quicker to
+/// pass than JavaScript objects. Both ends are always of the same build.
+pub trait Message: Serialize + DeserializeOwned {
+    fn kind(&self) -> &'static str;
+
+    fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).unwrap_or_default()
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes).ok()
+    }
+}
+
+impl Message for Request {
+    fn kind(&self) -> &'static str {
+        self.into()
+    }
+}
+
+impl Message for Reply {
+    fn kind(&self) -> &'static str {
+        self.into()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, IntoStaticStr, Serialize, Deserialize)]
 pub enum Request {
     /// Ends whatever is under way, and runs this.
     Run { id: u32, scenario: Box<Scenario> },
@@ -49,7 +77,7 @@ pub enum Answer {
 }
 
 /// Each `done` goes from 0 to 1.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, IntoStaticStr, Serialize, Deserialize)]
 pub enum Reply {
     /// The worker has loaded, and listens.
     Ready,

@@ -70,6 +70,11 @@ impl Cells {
         self.0.push(state.map_or(u8::MAX, |state| state as u8));
     }
 
+    /// Each cell's index in [`WarpState::ALL`], or a larger number for an empty slot.
+    pub fn indexes(&self) -> &[u8] {
+        &self.0
+    }
+
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Option<WarpState>> + Clone {
         self.0.iter().map(|&state| WarpState::ALL.get(usize::from(state)).copied())
     }

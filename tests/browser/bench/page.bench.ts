@@ -85,13 +85,14 @@ test("compiling", async ({ open, app, page }) => {
 });
 
 test("exact runs against native ones", async ({ open, app, page }) => {
-  const warpscope = command("release");
+  const warpscope = command(process.env.WARPSCOPE_PROFILE === "quick" ? "quick" : "release");
   const rows: Record<string, { browser: number; native: number; bareLoop: number }> = {};
   for (const { name, fragment } of courseCases()) {
     const kernel = name.split("/")[0] ?? "";
     if (rows[kernel]) continue;
-    await open(fragment);
-    const executed = await page.evaluate(() => probe.executed);
+    const executed = JSON.parse(warpscope("run", `https://example.org/${fragment}`, "--format", "json")).metrics[
+      "smsp__inst_executed.sum"
+    ];
     if (executed < 1e6 || executed > 5e6) continue;
     await open(`${fragment}&exact=1`);
     await app.editor.press("ControlOrMeta+End");
@@ -159,7 +160,9 @@ test("the timeline", async ({ open, app, page, context }) => {
       }),
     );
     const whose = scheduler === "sum" ? "all schedulers" : "one scheduler";
-    console.log(`Panning ${example}, cycles ${cycles}, ${whose}: ${Math.round(1000 / frame)} frames a second, ${ms(((await busy()) - before) / 60 / TRIES)} of work each`);
+    console.log(
+      `Panning ${example}, cycles ${cycles}, ${whose}: ${Math.round(1000 / frame)} frames a second, ${ms(((await busy()) - before) / 60 / TRIES)} of work each`,
+    );
   }
   const [cursor, times] = [page.getByRole("spinbutton", { name: "Cycle" }), [] as number[]];
   const last = Number(await cursor.getAttribute("max"));

@@ -7,8 +7,6 @@ import { test as base, ROOT } from "../support.ts";
 interface Probe {
   /** The page's clock when each kind of message last went to or came from the worker. */
   at: Record<string, number>;
-  /** The warp instructions of the last report. */
-  executed: number;
   memory?: WebAssembly.Memory;
   /** The clock once the next message of this kind has come, and what it changes has been painted. */
   painted(kind: string): Promise<number>;
@@ -22,7 +20,6 @@ function install(): void {
   const waiting = new Map<string, () => void>();
   const probe: Probe = {
     at: {},
-    executed: 0,
     painted: async (kind) => {
       await new Promise<void>((resolve) => waiting.set(kind, resolve));
       do await new Promise(requestAnimationFrame);
@@ -31,21 +28,17 @@ function install(): void {
       return performance.now();
     },
   };
-  const note = (message: string | object) => {
-    const kind = typeof message === "string" ? message : (Object.keys(message)[0] ?? "");
+  const note = (message: unknown) => {
+    const kind = Array.isArray(message) ? message[0] : "";
     probe.at[kind] = performance.now();
     waiting.get(kind)?.();
   };
   window.Worker = class extends Worker {
     constructor(url: string | URL) {
       super(url);
-      this.addEventListener("message", ({ data }) => {
-        note(data);
-        const all: { cost: { executed: number } }[] | undefined = data.Report?.report.instructions;
-        probe.executed = all?.reduce((sum, { cost }) => sum + cost.executed, 0) ?? probe.executed;
-      });
+      this.addEventListener("message", ({ data }) => note(data));
     }
-    override postMessage(message: string | object): void {
+    override postMessage(message: unknown): void {
       note(message);
       super.postMessage(message);
     }

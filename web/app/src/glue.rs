@@ -28,7 +28,7 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     pub fn new(on_reply: JsValue, on_crash: JsValue) -> Simulator;
     #[wasm_bindgen(method)]
-    pub fn post(this: &Simulator, request: JsValue);
+    pub fn post(this: &Simulator, kind: &str, bytes: Vec<u8>);
 
     pub type Tutor;
     #[wasm_bindgen(constructor)]

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use std::mem::discriminant;
 use std::rc::Rc;
 
-use serde::Serialize;
-use warpscope::{Reply, Request, Session};
+use js_sys::{Array, Uint8Array};
+use warpscope::{Message, Reply, Request, Session};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
 
@@ -56,8 +56,8 @@ fn scope() -> DedicatedWorkerGlobalScope {
 }
 
 fn post(reply: &Reply) {
-    let serializer = serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
-    scope().post_message(&reply.serialize(&serializer).unwrap_throw()).unwrap_throw();
+    let bytes = Uint8Array::from(reply.to_bytes().as_slice());
+    scope().post_message(&Array::of2(&reply.kind().into(), &bytes)).unwrap_throw();
 }
 
 fn listener(handle: impl Fn(MessageEvent) + 'static) -> js_sys::Function {
@@ -72,7 +72,8 @@ fn main() {
     let woken = worker.clone();
     bell.set_onmessage(Some(&listener(move |_| woken.borrow_mut().wake())));
     scope().set_onmessage(Some(&listener(move |event| {
-        worker.borrow_mut().receive(serde_wasm_bindgen::from_value(event.data()).unwrap_throw());
+        let bytes = event.data().unchecked_into::<Array>().get(1).unchecked_into::<Uint8Array>().to_vec();
+        worker.borrow_mut().receive(Request::from_bytes(&bytes).unwrap_throw());
     })));
     post(&Reply::Ready);
 }

@@ -1,6 +1,6 @@
 //! The worker's side of its conversation with the page.
 
-use warpscope::{Answer, Measured, Question, Reply, Request, Scenario, Session, Window};
+use warpscope::{Answer, Measured, Message, Question, Reply, Request, Scenario, Session, Window};
 
 use crate::{recorded, report, with};
 
@@ -12,9 +12,15 @@ fn run(id: u32, scenario: Scenario) -> Request {
     Request::Run { id, scenario: Box::new(scenario) }
 }
 
+fn crossed<M: Message>(message: &M) -> M {
+    M::from_bytes(&message.to_bytes()).unwrap()
+}
+
 /// The last reply to a request.
 fn answer(session: &mut Session, request: Request) -> Option<Reply> {
-    session.handle(request).or_else(|| std::iter::from_fn(|| session.work(500)).last())
+    let reply = session.handle(crossed(&request)).or_else(|| std::iter::from_fn(|| session.work(500)).last())?;
+    assert_eq!(crossed(&reply), reply);
+    Some(reply)
 }
 
 fn ask(session: &mut Session, question: Question) -> Answer {

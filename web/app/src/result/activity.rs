@@ -16,7 +16,9 @@ const KEYS: &str = "Drag across the chart to zoom in, or pinch, or hold Ctrl and
 fn chart<'a>(state: &'a State, run: &'a Run) -> ActivityChart<'a> {
     let series = state.series().unwrap_or(&run.report.overview);
     let exists = |scope: &Scope| !matches!(*scope, Scope::Scheduler(index) if index >= series.schedulers.len());
-    let scope = state.view.scope.filter(exists).unwrap_or(Scope::Scheduler(0));
+    let was_each =
+        state.compared().map(|baseline| Scope::usual(&baseline.report)).filter(|&scope| scope == Scope::Each);
+    let scope = state.view.scope.filter(exists).or(was_each).unwrap_or(Scope::usual(&run.report));
     let baseline = state.compared().map(|baseline| &baseline.report.overview);
     ActivityChart { series, cycles: state.cycles(), scope, baseline }
 }

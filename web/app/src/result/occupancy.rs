@@ -1,7 +1,7 @@
 //! How many blocks fit on an SM and what limits them. It is also a calculator, whose numbers change no run.
 
 use warpscope_charts::{Chart, Colour, OccupancyCurve, Resource, slide, svg, usage};
-use warpscope_gpu::{Card, Limit, MAX_BLOCK_THREADS, Occupancy, Usage, WARP_SIZE};
+use warpscope_gpu::{Card, Limit, MAX_BLOCK_THREADS, MAX_THREAD_REGISTERS, Occupancy, Usage, WARP_SIZE};
 use warpscope_model::Report;
 use warpscope_report::words::{self, amount, count, figure, list, percent};
 use web_sys::HtmlInputElement;
@@ -109,6 +109,13 @@ fn limits(page: &Page, card: &Card, usage: Usage, occupancy: &Occupancy) -> Html
         number(card.registers() / card.schedulers()),
         amount((card.registers() / card.schedulers() / occupancy.registers_per_warp).into(), "warp"),
     );
+    let registers = match occupancy.limit_registers {
+        0 => format!(
+            "{registers}, but a block may have only {}, and a thread {MAX_THREAD_REGISTERS}",
+            number(card.block_registers())
+        ),
+        _ => registers,
+    };
     let shared = format!(
         "{} bytes and the driver's {}{}. An SM has {} KB",
         number(usage.shared_bytes),

@@ -14,6 +14,7 @@ const FOREMOST: &[Figure] = &[
     Figure::dram_gbps,
     Figure::math_latency,
     Figure::sms,
+    Figure::clock_mhz,
     Figure::schedulers,
     Figure::warp_slots,
     Figure::policy,

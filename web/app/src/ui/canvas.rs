@@ -23,22 +23,24 @@ pub struct Canvas {
     pixels: f64,
     /// As JavaScript strings, and the place among them of the one in use.
     colours: Vec<(BackendColor, js_sys::JsString)>,
-    current: Option<usize>,
+    current: usize,
     font_size: f64,
 }
 
 impl Canvas {
     fn use_colour(&mut self, colour: BackendColor) {
-        let known = self.colours.iter().position(|(other, _)| (other.rgb, other.alpha) == (colour.rgb, colour.alpha));
-        let index = known.unwrap_or_else(|| {
+        let is_same = |(other, _): &(BackendColor, _)| (other.rgb, other.alpha) == (colour.rgb, colour.alpha);
+        if self.colours.get(self.current).is_some_and(is_same) {
+            return;
+        }
+        let known = self.colours.iter().position(is_same);
+        self.current = known.unwrap_or_else(|| {
             let ((red, green, blue), alpha) = (colour.rgb, (255.0 * colour.alpha) as u8);
             self.colours.push((colour, format!("#{red:02x}{green:02x}{blue:02x}{alpha:02x}").into()));
             self.colours.len() - 1
         });
-        if self.current.replace(index) != Some(index) {
-            #[allow(deprecated, reason = "the other method would make the string anew each time")]
-            self.context.set_fill_style(&self.colours[index].1);
-        }
+        #[allow(deprecated, reason = "the other method would make the string anew each time")]
+        self.context.set_fill_style(&self.colours[self.current].1);
     }
 
     /// On whole pixels of the device, so that neighbours leave no seam.
@@ -136,10 +138,13 @@ pub fn Painting(PaintingProps { summary, height, paint }: &PaintingProps) -> Htm
 fn cleared(canvas: &HtmlCanvasElement, size: (u32, u32)) -> Option<Canvas> {
     let width = f64::from(canvas.client_width()) * gloo::utils::window().device_pixel_ratio();
     let pixels = Some(width / f64::from(size.0)).filter(|pixels| pixels.is_finite())?;
-    // Setting the size also clears it.
-    canvas.set_width(width.round() as u32);
-    canvas.set_height((f64::from(size.1) * pixels).round() as u32);
+    let [columns, rows] = [width, f64::from(size.1) * pixels].map(|length| length.round() as u32);
+    if (canvas.width(), canvas.height()) != (columns, rows) {
+        canvas.set_width(columns);
+        canvas.set_height(rows);
+    }
     let context: CanvasRenderingContext2d = JsValue::from(canvas.get_context("2d").ok()??).unchecked_into();
+    context.clear_rect(0.0, 0.0, columns.into(), rows.into());
     context.set_text_baseline("middle");
-    Some(Canvas { context, size, pixels, colours: Vec::new(), current: None, font_size: 0.0 })
+    Some(Canvas { context, size, pixels, colours: Vec::new(), current: 0, font_size: 0.0 })
 }

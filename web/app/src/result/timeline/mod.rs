@@ -46,7 +46,7 @@ pub fn view(page: &Page, run: &Shared<Run>) -> Html {
                 <div class="chart-foot">{ ui::aside(&scale(page, run)) }{ ui::save_buttons(page, "timeline", save) }</div>
                 { ui::table_disclosure("Timeline", move || rows::table(&listed)) }
             </section>
-            { page.answers.snapshot().map(|snapshot| sm::view(page, run, snapshot)) }
+            <sm::Sm page={page.clone()} />
         </>
     }
 }

@@ -12,7 +12,27 @@ use crate::ui::{self, Table};
 
 const MOST_LOADS: usize = 8;
 
-pub fn view(page: &Page, run: &Run, snapshot: &Snapshot) -> Html {
+#[derive(Properties)]
+pub struct SmProps {
+    pub page: Page,
+}
+
+/// A pan changes none of what this shows.
+impl PartialEq for SmProps {
+    fn eq(&self, other: &Self) -> bool {
+        let shown = |page: &Page| {
+            (page.run.clone(), page.answers.snapshot().map(std::ptr::from_ref), page.slot(), page.theme())
+        };
+        shown(&self.page) == shown(&other.page)
+    }
+}
+
+#[component]
+pub fn Sm(SmProps { page }: &SmProps) -> Html {
+    page.run.as_ref().zip(page.answers.snapshot()).map(|(run, snapshot)| view(page, run, snapshot)).unwrap_or_default()
+}
+
+fn view(page: &Page, run: &Run, snapshot: &Snapshot) -> Html {
     let schedulers = snapshot.schedulers.iter().enumerate().map(|(index, each)| scheduler(page, run, index, each));
     let counts: Vec<_> = snapshot.schedulers.iter().map(counts).collect();
     let sum = |(column, name): (usize, &str)| {
