@@ -55,10 +55,10 @@ const FROM_THE_H100: Layer = layer! {
     }
     Fitted {
         policy: crate::Policy::OldestBlock as u32, xu_latency: 18, shuffle_latency: 24, special_latency: 22,
-        branch_latency: 3, refetch_latency: 2, converge_latency: 8, drain_latency: 14, barrier_latency: 14,
+        branch_latency: 3, refetch_latency: 2, converge_latency: 8, drain_latency: 14, barrier_latency: 11,
         fence_latency: 900, parameter_latency: 75, fetch_cycles: 0.6, jump_cycles: 2.4, fetch_latency: 220, prefetch_lines: 32, lg_queue: 16,
-        mio_queue: 12, xu_queue: 2, adu_queue: 6, lsu_queue: 8, l1_misses: 2048, write_back_ns: 2000,
-        dram_refresh_ns: 230, dram_conflict_ns: 25, dram_efficiency: 0.92,
+        mio_queue: 12, xu_queue: 2, adu_queue: 3, lsu_queue: 8, l1_misses: 2048, write_back_ns: 2000,
+        dram_refresh_ns: 230, dram_conflict_ns: 42, dram_efficiency: 0.92,
     }
 };
 
@@ -69,7 +69,7 @@ const COMMON: Layer = layer! {
     }
     Inferred { first_fetch_latency: 70, first_constant_latency: 560 }
     Estimated {
-        issue_pool: 0, l2_far_latency: 0, l2_slices: 32, l2_read_sectors: 1, l1_fill_bytes: 64, pcie_gbps: 12,
+        issue_pool: 0, dram_write_cost: 1, l2_far_latency: 0, l2_slices: 32, l2_read_sectors: 1, l1_fill_bytes: 64, pcie_gbps: 12,
     }
 };
 
@@ -141,9 +141,9 @@ const HOPPER: Layer = layer! { ..AMPERE;
 const H100: Layer = layer! { ..CONFIRMED_HOPPER;
     Recorded {
         sms: 132, clock_mhz: 1980, dram_mhz: 2619, shared_latency: 23, l1_latency: 33, l2_latency: 280,
-        l2_far_latency: 190, dram_latency: 685, l2_gbps: 8700, l2_read_sectors: 2, pcie_gbps: 43,
+        l2_far_latency: 190, dram_latency: 685, l2_read_sectors: 2, pcie_gbps: 43,
     }
-    Fitted { l1_fill_bytes: 80, first_fetch_latency: 220, first_constant_latency: 75, constant_latency: 29 }
+    Fitted { l2_gbps: 9200, l1_fill_bytes: 80, first_fetch_latency: 220, first_constant_latency: 75, constant_latency: 29, dram_write_cost: 1.25 }
     Mt4g { dram_gbps: 3352, l2_kb: 51200 }
     Estimated { l2_slices: 80 }
 };

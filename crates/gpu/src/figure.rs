@@ -214,6 +214,7 @@ figures! {
     dram_gbps: f64, "GB/s", BANDWIDTH, "DRAM bandwidth at its peak";
     dram_mhz: f64, "MHz", Range::Real(10.0, 1e5), "Memory clock, as the profiler prints it";
     dram_efficiency: f64, "", Range::Real(0.1, 1.0), "Share of the peak that is left after refresh and row changes";
+    dram_write_cost: f64, "", Range::Real(1.0, 10.0), "What a write costs DRAM against a read, with turning the bus around";
     dram_burst: u32, "bytes", Range::Whole(32, 128), "What DRAM reads at a time";
     pcie_gbps: f64, "GB/s", BANDWIDTH, "Bandwidth to pinned host memory";
 

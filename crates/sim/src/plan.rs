@@ -1,5 +1,6 @@
 //! Which blocks to time, and how to get from them to the whole launch. Nothing else extrapolates.
 
+use warpscope_gpu::Card;
 use warpscope_model::{Counters, Coverage, WarpState};
 
 use crate::limits::{DEFAULT_WARP_LIMIT, EXACT_WARP_LIMIT};
@@ -13,6 +14,9 @@ const BUDGET: f64 = 300_000.0;
 const UNEVEN_BUDGET: f64 = 2.0 * BUDGET;
 /// With more blocks on each SM than this, one more or less makes no class of its own.
 const FEW_BLOCKS: u64 = 12;
+/// A sample that is much smaller than this is repeated, up to so many times.
+const REPEAT_BUDGET: f64 = 100_000.0;
+const MOST_COPIES: u64 = 4;
 const LEAST_WAVES: u64 = 2;
 const MOST_WAVES: u64 = 16;
 
@@ -81,16 +85,21 @@ impl Sampling {
         let waves = ((budget / cost) as u64 / resident).clamp(LEAST_WAVES, MOST_WAVES);
         let cut_short = waves * resident + most % resident;
         let affordable_sms = ((budget / cost) as u64 / most).min(sms);
-        let equal = |count: u64| vec![TimedSm { weight: sms as f64 / count as f64, quota: u64::MAX }; count as usize];
+        // What one SM does is partly chance, so a sample of light blocks is repeated on several.
+        let copies = |blocks: u64| ((REPEAT_BUDGET / cost) as u64 / blocks).clamp(1, MOST_COPIES.min(sms.div_ceil(2)));
+        let alike =
+            |copies: u64, sms: f64, quota| vec![TimedSm { weight: sms / copies as f64, quota }; copies as usize];
         let (timed_sms, count, steady) = if cut_short < most {
-            (equal(1), cut_short, Some([cut_short - resident * (waves - 2).max(1), cut_short]))
+            let (copies, start) = (copies(cut_short), cut_short - resident * (waves - 2).max(1));
+            (alike(copies, sms as f64, u64::MAX), copies * cut_short, Some([copies * start, copies * cut_short]))
         } else if survey.is_uneven() && affordable_sms >= 2 && most > 2 {
-            (equal(affordable_sms), (affordable_sms * blocks + sms / 2) / sms, None)
+            (alike(affordable_sms, sms as f64, u64::MAX), (affordable_sms * blocks + sms / 2) / sms, None)
         } else if most <= FEW_BLOCKS && with_most < sms {
+            let copies = copies(2 * most - 1).min(with_most).min(sms - with_most);
             let classes = [(with_most, most), (sms - with_most, most - 1)];
-            (classes.map(|(sms, quota)| TimedSm { weight: sms as f64, quota }).to_vec(), 2 * most - 1, None)
+            (classes.map(|(sms, quota)| alike(copies, sms as f64, quota)).concat(), copies * (2 * most - 1), None)
         } else {
-            (vec![TimedSm { weight: blocks as f64 / most as f64, quota: most }], most, None)
+            (alike(copies(most), blocks as f64 / most as f64, most), copies(most) * most, None)
         };
         if count >= blocks {
             return whole;
@@ -128,7 +137,7 @@ impl Sampling {
     }
 
     /// The counters of the whole launch, without its overhead.
-    pub fn extrapolate(&self, machine: &Machine) -> Counters {
+    pub fn extrapolate(&self, machine: &Machine, card: &Card) -> Counters {
         let timed = machine.counters();
         let represented: f64 =
             machine.given().zip(&self.schedule.sms).map(|(given, sm)| given as f64 * sm.weight).sum();
@@ -145,10 +154,25 @@ impl Sampling {
             let mut longer = timed;
             longer.add(end, repeats);
             longer.add(start, -repeats);
+            wait_for_the_busiest(&mut longer, &whole, card);
             whole = with_times_of(longer, whole);
         }
         whole
     }
+}
+
+/// A short stretch can look faster than its busiest unit allows, by filling that unit's queue. A whole launch cannot.
+fn wait_for_the_busiest(times: &mut Counters, work: &Counters, card: &Card) {
+    let memory = &work.memory;
+    let dram = (memory.dram_bytes_read + memory.dram_bytes_written)
+        / card.bytes_per_cycle(card.dram_gbps() * card.dram_efficiency());
+    let of_sms = work.pipe_cycles.values().fold(memory.l1_cycles, |most, &cycles| most.max(cycles));
+    let stretch = (dram.max(memory.l2_cycles) / times.elapsed_cycles).max(of_sms / times.sm_active_cycles).max(1.0);
+    let of_schedulers =
+        times.schedulers.iter_mut().flat_map(|scheduler| [&mut scheduler.active_cycles, &mut scheduler.warp_cycles]);
+    let of_gpu = [&mut times.elapsed_cycles, &mut times.sm_active_cycles, &mut times.busiest_sm_active_cycles];
+    of_schedulers.chain(of_gpu).for_each(|cycles| *cycles *= stretch);
+    times.eligible_histogram[0] = times.total(|scheduler| scheduler.active_cycles - scheduler.issue_cycles);
 }
 
 /// The counts of `work` with the times of `times`. A stall is booked when it begins, so those of a stretch of a run

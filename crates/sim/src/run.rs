@@ -111,7 +111,7 @@ impl Run {
     /// Like the methods below, unless [`Run::advance`] has returned [`Progress::Done`].
     pub fn outcome(&self) -> Outcome {
         let (Timing { machine, sampling, printed, warnings, .. }, card) = (self.finished(), &self.setting.model.card);
-        let (mut counters, coverage) = (sampling.extrapolate(machine), sampling.coverage(machine, card.sms()));
+        let (mut counters, coverage) = (sampling.extrapolate(machine, card), sampling.coverage(machine, card.sms()));
         counters.launch_cycles = card.cycles_from_ns(card.launch_ns()).round();
         counters.elapsed_cycles += counters.launch_cycles;
         Outcome {

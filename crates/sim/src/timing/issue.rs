@@ -168,9 +168,7 @@ impl Sm {
         let timed = &context.code[at];
         let passage = self.route(index, timed, effect, now, context);
         let slot = &mut self.slots[index];
-        if timed.gate.is_queue() {
-            self.schedulers[slot.scheduler].enqueue(timed.gate, now, passage.dequeued);
-        }
+        self.schedulers[slot.scheduler].enqueue(timed.gate, now, passage.dequeued);
         let replays = if context.model.costs.replays { passage.replays.into() } else { 0 };
         context.tally.schedulers[slot.scheduler].extra_issues += replays;
         let tally = &mut context.tally.instructions[at];
@@ -199,11 +197,11 @@ impl Sm {
                 Passage { done: loaded.max(self.adu.free_at() + latency), level: Some(Level::Constant), ..from(start) }
             }
             Route::Constant => from(self.adu.take(now, ticks)),
-            Route::Special => {
-                // Its result comes back by the same way as those of the loads before it.
-                let start = if timed.gate == Gate::Open { now } else { self.adu.take(now, ticks) };
-                Passage { done: start.max(self.lsu.unit.free_at()) + latency, ..from(start) }
+            Route::Special if timed.gate == Gate::Adu => {
+                let start = self.adu.take(now, ticks);
+                Passage { done: start.max(self.lsu.overtaking(now)) + latency, ..from(start) }
             }
+            Route::Special => self.lsu.overtake(timed, now),
             Route::Barrier => {
                 // It follows the warp's accesses through the load/store unit, which is how it orders them.
                 let passed = self.lsu.enter(TICKS, 0, 0, now);

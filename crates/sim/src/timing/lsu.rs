@@ -37,6 +37,7 @@ pub struct Lsu {
     waiting: Queue,
     /// From when there is room among those waiting.
     room_at: Cycle,
+    last_shared: Passage,
     pub l1: Cache,
     fill: Unit,
     /// The sectors that are on their way in.
@@ -64,6 +65,7 @@ impl Lsu {
             unit: Unit::default(),
             waiting: Queue::new(card.lsu_queue()),
             room_at: 0,
+            last_shared: Passage::default(),
             l1: Cache::new((card.l1_kb() * 1024).saturating_sub(carved).into()),
             fill: Unit::default(),
             misses: Queue::new(card.l1_misses()),
@@ -84,6 +86,19 @@ impl Lsu {
     #[inline(always)]
     pub fn pass(&mut self, timed: &Timed, now: Cycle) -> Passage {
         self.enter(timed.ticks.into(), 0, timed.latency.into(), now)
+    }
+
+    /// When an instruction starts that follows the shared accesses, but passes the global ones that still wait in their
+    /// schedulers' queues.
+    #[inline(always)]
+    pub fn overtaking(&self, now: Cycle) -> Cycle {
+        self.last_shared.start.max(now + self.unit.free_at().saturating_sub(self.room_at.max(now)))
+    }
+
+    pub fn overtake(&mut self, timed: &Timed, now: Cycle) -> Passage {
+        let (dequeued, start) = (self.last_shared.dequeued.max(now), self.overtaking(now));
+        self.unit.take(now, timed.ticks.into());
+        Passage { dequeued, start, end: start, done: start + Cycle::from(timed.latency), ..Passage::default() }
     }
 
     #[inline(always)]
@@ -112,12 +127,13 @@ impl Lsu {
         let counts = &mut client.traffic.shared[usize::from(access.direction != Direction::Load)];
         (counts.requests, counts.units, counts.excess) =
             (counts.requests + 1, counts.units + u64::from(passes), counts.excess + u64::from(passes - ideal));
-        Passage {
+        self.last_shared = Passage {
             transactions: (passes, ideal),
             level: Some(Level::Shared),
             replays: passes - 1,
             ..self.wavefronts(passes, timed, self.shared_latency, now, client)
-        }
+        };
+        self.last_shared
     }
 
     /// `warp` numbers the slots of all SMs, and so tells this warp's local memory from every other's.

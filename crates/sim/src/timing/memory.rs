@@ -93,6 +93,7 @@ struct Figures {
     write_back: Cycle,
     l2_packet: f64,
     dram_sector: f64,
+    dram_write_cost: f64,
     host_sector: f64,
     atomic: f64,
     /// Of integers and of floats.
@@ -136,6 +137,7 @@ impl MemorySystem {
                 write_back: card.cycles_from_ns(card.write_back_ns()) as Cycle,
                 l2_packet: l2_packet_cycles(card),
                 dram_sector: sector_cycles(card.dram_gbps() * card.dram_efficiency()),
+                dram_write_cost: card.dram_write_cost(),
                 host_sector: sector_cycles(card.pcie_gbps()),
                 atomic: card.atomic_cycles(),
                 atomic_latency: [card.atomic_int_latency(), card.atomic_float_latency()],
@@ -253,7 +255,10 @@ impl MemorySystem {
             (traffic.dram_read_sectors + sector_count(completing)).saturating_sub(sector_count(was_completing));
         traffic.dram_write_sectors += sector_count(dirty & !was_dirty);
         self.occupy(client, self.dram_packets(dirty) - self.dram_packets(was_dirty), now);
-        let moved = |written, read| (sector_count(self.bursts(written)) + sector_count(self.bursts(read))) as f64;
+        let moved = |written, read| {
+            sector_count(self.bursts(written)) as f64 * self.figures.dram_write_cost
+                + sector_count(self.bursts(read)) as f64
+        };
         let further = moved(dirty, completing) - moved(was_dirty, was_completing);
         if further == 0.0 { now } else { self.use_dram(client, further, now) }
     }

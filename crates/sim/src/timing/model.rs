@@ -138,7 +138,7 @@ impl Timed {
             (Class::Global, _) => (Gate::Lg, Route::Lsu),
             (Class::Fence, _) => (Gate::Mio, Route::Fence),
             (Class::Barrier, _) => (Gate::Mio, Route::Barrier),
-            (Class::Special, _) if reads_thread_index(instruction) => (Gate::Open, Route::Special),
+            (Class::Special, _) if reads_thread_index(instruction) => (Gate::Mio, Route::Special),
             (Class::Special, _) => (Gate::Adu, Route::Special),
             (Class::Constant, _) => (Gate::Adu, Route::Constant),
             (Class::Imad | Class::WideImad, _) if card.fp32_rate() > card.imad_rate() => (Gate::FmaHeavy, Route::Pipe),
@@ -177,7 +177,7 @@ impl Timed {
         Self {
             gate,
             route,
-            pipe: timing.pipe,
+            pipe: if gate == Gate::Adu { Some(Pipe::Adu) } else { timing.pipe },
             ticks: ticks as u32,
             latency: if instruction.has(Modifier::CTA) && route == Route::Fence {
                 card.l1_latency()
@@ -216,7 +216,7 @@ impl Timed {
     }
 }
 
-/// Each scheduler knows its threads' indices; any other special register has to be asked for.
+/// Any other special register comes by the way of the constants.
 fn reads_thread_index(instruction: &Instruction) -> bool {
     use Special::*;
     instruction
