@@ -21,6 +21,8 @@ export function pointAt(card: HTMLElement, selector: string): Watch {
     disconnect() {
       stop();
       target.classList.remove("toured");
+      // At the end the card goes, and the focus with it.
+      queueMicrotask(() => card.isConnected || document.querySelector<HTMLElement>(".actions button")?.focus());
     },
   };
 }

@@ -93,8 +93,8 @@ impl State {
             scenario.kernel.take_if(|name| !scenario.source.contains(name.split('<').next().unwrap_or_default()));
         }
         if scenario != *self.scenario() {
-            // In a lesson, a setting may be the whole answer.
-            self.document.edited |= self.player.is_some();
+            // In a lesson a setting may be the whole answer, and a frame has no address bar to keep one.
+            self.document.edited |= self.player.is_some() || self.view.embedding.framed;
             self.document.scenario = scenario;
             self.look_afresh();
             self.start();

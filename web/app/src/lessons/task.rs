@@ -1,6 +1,7 @@
 //! A lesson's task: its rules, its checks after each run, help, and handing in.
 
 use warpscope_lessons::{Check, CheckKind, HandIn, LESSONS, Task};
+use warpscope_model::Scenario;
 use warpscope_report::words::list;
 use warpscope_state::{LessonAction, Player, Status};
 use yew::prelude::*;
@@ -13,10 +14,7 @@ use crate::{glue, ui};
 pub fn view(page: &Page, player: &Player) -> Html {
     let lesson = player.lesson();
     let words = |words| prose::view(words, player.figures.as_ref());
-    let load = |label, scenario: &warpscope_model::Scenario| {
-        let is_there = scenario == page.scenario();
-        html!(<button disabled={is_there} onclick={on(page, LessonAction::Load(scenario.clone().into()))}>{ label }</button>)
-    };
+    let load = |label, scenario: &Scenario| ui::button(label, on(page, LessonAction::Load(scenario.clone().into())));
     html! {
         <>
             { words(&lesson.instructions) }

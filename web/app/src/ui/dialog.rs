@@ -11,7 +11,7 @@ pub struct DialogProps {
     pub children: Html,
 }
 
-/// A modal dialog, which is open while it is in the page. Closing it gives the focus back.
+/// A modal dialog, which is open while it is in the page. Closing or removing it gives the focus back.
 #[component]
 pub fn Dialog(DialogProps { title, class, onclose, children }: &DialogProps) -> Html {
     let dialog = use_node_ref();
@@ -21,6 +21,10 @@ pub fn Dialog(DialogProps { title, class, onclose, children }: &DialogProps) -> 
             _ = dialog.show_modal();
             _ = dialog.focus();
         }
+    });
+    use_effect_with(dialog.clone(), |dialog| {
+        let dialog = dialog.cast::<HtmlDialogElement>();
+        move || dialog.iter().for_each(HtmlDialogElement::close)
     });
     let close = {
         let dialog = dialog.clone();
