@@ -3,7 +3,7 @@
 use gloo::events::EventListener;
 use gloo::utils::{document_element, window};
 use warpscope_charts::Theme;
-use warpscope_state::{Action, Pane, Shared, State, View};
+use warpscope_state::{Action, Pane, State, View};
 use web_sys::MediaQueryList;
 use yew::prelude::*;
 
@@ -17,18 +17,19 @@ const THEME_KEY: &str = "warpscope.theme";
 
 #[component]
 pub fn App() -> Html {
-    let start = use_memo((), |()| {
+    let store = use_reducer_eq(|| {
         let mut state = State::default();
         state.apply(system_theme());
         state.view.chosen_theme = drafts::storage().and_then(|s| View::theme_named(&s.get_item(THEME_KEY).ok()??));
         if window().location().hash().unwrap_or_default().is_empty() && help::is_first_visit() {
             state.apply(Action::Tour(Some(0)));
         }
-        (Shared::from(Keeper::start(&mut state)), Shared::from(state))
+        let store = Store { keeper: Keeper::start(&mut state).into(), state: state.into() };
+        Keeper::keep(&store.keeper, &store.state);
+        store
     });
-    let store = use_reducer_eq(|| Store(start.1.clone()));
     let send = use_callback(store.dispatcher(), |action, dispatcher| dispatcher.dispatch(action));
-    let page = Page { state: store.0.clone(), send, keeper: start.0.clone() };
+    let page = Page { state: store.state.clone(), send, keeper: store.keeper.clone() };
     use_simulator(&page);
     lessons::use_tutor(&page);
     use_address(&page);
@@ -66,14 +67,9 @@ pub fn App() -> Html {
 
 #[hook]
 fn use_address(page: &Page) {
-    use_effect_with((page.keeper.clone(), page.state.clone()), |(keeper, state)| Keeper::keep(keeper, state));
     use_effect_with((page.keeper.clone(), page.send.clone()), |(keeper, send)| {
         let (keeper, send) = (keeper.clone(), send.clone());
-        let listener = EventListener::new(&window(), "popstate", move |_| {
-            // Even a link that fails as the last one did is a change, after which the address is mended.
-            send.emit(Action::Notify(None));
-            send.emit(keeper.navigate());
-        });
+        let listener = EventListener::new(&window(), "popstate", move |_| send.emit(keeper.navigate()));
         || drop(listener)
     });
 }

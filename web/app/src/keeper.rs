@@ -126,6 +126,8 @@ impl Keeper {
         }
         let earlier = this.latest.replace(Some(state.clone()));
         let is_written = earlier.as_ref().is_some_and(|earlier| save_manuscript(earlier, state));
+        let progress = |state: &State| state.player.as_ref().map(|player| (player.stage, player.predicted));
+        let has_progressed = earlier.as_ref().is_some_and(|earlier| progress(earlier) != progress(state));
         let before = earlier.map(|state| state.document.clone()).unwrap_or_default();
         let (next_draft, navigated) = (this.next_draft.take(), this.navigated.take());
         let is_other = before.serial != state.document.serial;
@@ -135,7 +137,7 @@ impl Keeper {
         } else if before != state.document {
             this.save_draft(state);
         }
-        if before != state.document || is_written {
+        if before != state.document || is_written || has_progressed {
             // A frame's steps would land in its host's history.
             this.write_address(state, is_other && !navigated && !state.view.embedding.framed);
         }

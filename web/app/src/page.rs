@@ -53,15 +53,25 @@ impl Deref for Page {
     }
 }
 
-#[derive(PartialEq)]
-pub struct Store(pub Shared<State>);
+#[derive(Clone, PartialEq)]
+pub struct Store {
+    pub state: Shared<State>,
+    pub keeper: Shared<Keeper>,
+}
 
 impl Reducible for Store {
     type Action = Action;
 
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
-        let mut state = State::clone(&self.0);
+        let mut state = State::clone(&self.state);
         state.apply(action);
-        if state == *self.0 { self } else { Rc::new(Self(state.into())) }
+        let store = if state == *self.state {
+            self
+        } else {
+            Rc::new(Self { state: state.into(), keeper: self.keeper.clone() })
+        };
+        // Here and not in an effect, which a reload could come before.
+        Keeper::keep(&store.keeper, &store.state);
+        store
     }
 }

@@ -10,7 +10,8 @@ use crate::view::{names, put};
 
 names! {
     /// A part of the page that a link can hide.
-    Pane { Controls: "Controls", Lesson: "Question", Editor: "Editor", Inputs: "Arguments", Tabs: "Other views" }
+    Pane { Controls: "Controls", Lesson: "Question", Editor: "Editor", Inputs: "Arguments", Tabs: "Other views",
+        Table: "Scheduler table" }
     /// A control that a link can lock.
     Lock { Source: "Source", Gpu: "GPU", Grid: "Grid", Block: "Block", Build: "Build", Arguments: "Arguments" }
 }

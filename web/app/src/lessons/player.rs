@@ -23,14 +23,7 @@ pub fn view(page: &Page, player: &Player) -> Html {
     let content = match player.stage {
         Stage::Question if page.is_veiled() => Html::default(),
         Stage::Question => prediction::answered(lesson, player.predicted, player.figures.as_ref()),
-        Stage::Explanation => html! {
-            <>
-                { prediction::outcome(player) }
-                { words(&lesson.explanation) }
-                { source::tries(page) }
-                if stages.contains(&Stage::Task) { <div>{ ui::primary("On to the task", go(Stage::Task)) }</div> }
-            </>
-        },
+        Stage::Explanation => html!(<>{ prediction::outcome(player) }{ words(&lesson.explanation) }</>),
         Stage::Task => task::view(page, player),
     };
     html! {
@@ -43,6 +36,12 @@ pub fn view(page: &Page, player: &Player) -> Html {
                 if player.stage == stages[0] { { words(&lesson.question) } }
                 { content }
             </Leaf>
+            if player.stage == Stage::Explanation {
+                <div class="onward">
+                    { source::tries(page) }
+                    if stages.contains(&Stage::Task) { { ui::primary("On to the task", go(Stage::Task)) } }
+                </div>
+            }
         </section>
     }
 }

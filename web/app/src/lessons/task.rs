@@ -3,7 +3,7 @@
 use warpscope_lessons::{Check, CheckKind, HandIn, LESSONS, Task};
 use warpscope_model::Scenario;
 use warpscope_report::words::list;
-use warpscope_state::{LessonAction, Player, Status};
+use warpscope_state::{LessonAction, Player, Status, setting_name};
 use yew::prelude::*;
 
 use super::{catalogue, file_name, on, prose};
@@ -77,9 +77,14 @@ fn checks(page: &Page, player: &Player, task: &Task) -> Html {
 }
 
 pub fn rules(task: &Task) -> String {
-    let name = |permission: &String| match permission.split_once(':') {
-        Some((_, name)) => format!("`{name}`"),
-        None => warpscope_state::setting_name(permission).to_owned(),
+    let name = |permission: &String| {
+        let (key, entry) = permission.split_once(':').map_or((&**permission, None), |(key, entry)| (key, Some(entry)));
+        let place = match key {
+            "define" | "shared" | "registers" | "fast-math" => " (under Options)",
+            "set" => " (under What if)",
+            _ => "",
+        };
+        entry.map_or(setting_name(key).to_owned(), |entry| format!("`{entry}`")) + place
     };
     let mut names: Vec<_> = task.may_change.iter().map(name).collect();
     names.dedup();

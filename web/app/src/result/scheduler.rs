@@ -3,7 +3,7 @@
 use warpscope_charts::{Bars, slide};
 use warpscope_model::{Report, SectionId};
 use warpscope_report::words::figure;
-use warpscope_state::{Run, Shared};
+use warpscope_state::{Pane, Run, Shared};
 use yew::prelude::*;
 
 use super::{activity, schedulers};
@@ -23,7 +23,9 @@ pub fn view(page: &Page, run: &Shared<Run>) -> Html {
     };
     html! {
         <>
-            <div class="columns">{ table }{ per_sm(report) }{ bars(page, run, Bars::warps_per_scheduler, "warps-per-scheduler") }</div>
+            if page.shows(Pane::Table) {
+                <div class="columns">{ table }{ per_sm(report) }{ bars(page, run, Bars::warps_per_scheduler, "warps-per-scheduler") }</div>
+            }
             { activity::view(page, run) }
             // A frame does not scroll, and its host's page should stay short.
             if page.view.embedding.framed {

@@ -48,7 +48,7 @@ pub fn Embed(page: &Page) -> Html {
                     <h3>{ "Preview " }<span class="aside">{ format!("{} × {} px", *width, *height) }</span></h3>
                     { ui::segments("Width of the preview", widths, *width, ui::setter(&width)) }
                 </div>
-                <div ref={preview} class="preview" {style}>
+                <div ref={preview} class="preview" role="group" aria-label="Preview" tabindex="0" {style}>
                     // A new frame, since a new address in the old one would be a step in the history.
                     <div><iframe key={url.clone()} src={url} title="Preview of the embedded page" /></div>
                 </div>

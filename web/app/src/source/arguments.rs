@@ -27,7 +27,7 @@ pub fn view(page: &Page) -> Html {
         html!(<p class="leftover">{ "Not in use: " }<code>{ text }</code>{ ui::icon_button(&format!("Remove {text}"), ui::CLOSE, remove) }</p>)
     };
     html! {
-        <fieldset disabled={page.locks(Lock::Arguments)}>
+        <div>
             if !inputs.is_empty() {
                 <table class="arguments">
                     { ui::table_head(head, 5) }
@@ -36,9 +36,9 @@ pub fn view(page: &Page) -> Html {
             } else if page.setup().is_some() {
                 <p class="aside">{ "This kernel takes no arguments." }</p>
             }
-            { for page.leftovers().into_iter().map(leftover) }
+            { for page.leftovers().into_iter().filter(|_| !page.locks(Lock::Arguments)).map(leftover) }
             { page.setup().and_then(limits).map(|text| ui::aside(&text)) }
-        </fieldset>
+        </div>
     }
 }
 

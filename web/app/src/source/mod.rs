@@ -39,8 +39,12 @@ fn below(page: &Page) -> Html {
         SourceTab::Instructions => instructions::view(page),
         SourceTab::Output => output::view(page),
     };
-    let lines = |tab| (tab == SourceTab::Output && !printed.is_empty()).then(|| printed.lines().count());
-    let tabs = SourceTab::ALL.iter().copied().map(|tab| (tab, tab.label(), lines(tab)));
+    let count = |tab| match tab {
+        SourceTab::Output => printed.lines().count(),
+        SourceTab::Options => options::changed(page.scenario()),
+        _ => 0,
+    };
+    let tabs = SourceTab::ALL.iter().map(|&tab| (tab, tab.label(), Some(count(tab)).filter(|&count| count > 0)));
     ui::tabs("Inputs and code", tabs, chosen, page.send.reform(Action::ShowSourceTab), panel)
 }
 

@@ -1,10 +1,17 @@
 //! The settings that most launches leave alone.
 
+use warpscope_model::Scenario;
 use warpscope_state::{Action, Edit, Field};
 use yew::prelude::*;
 
 use crate::page::Page;
 use crate::ui::{self, FieldInput};
+
+/// How many of them change what runs.
+pub fn changed(scenario: &Scenario) -> usize {
+    let others = [scenario.shared.is_some(), scenario.registers.is_some(), scenario.fast_math];
+    scenario.defines.len() + others.into_iter().filter(|&is_set| is_set).count()
+}
 
 pub fn view(page: &Page) -> Html {
     let field = |field, label: &'static str, blank: &'static str, help| html!(<>{ ui::term(label, help) }<FieldInput page={page.clone()} {field} {label} {blank} /></>);

@@ -18,8 +18,13 @@ pub struct FieldProps {
 /// A typed setting. It shows what the run used until the user types, and says so where that is a guess.
 #[component]
 pub fn FieldInput(FieldProps { page, field, label, blank }: &FieldProps) -> Html {
-    // While it has the focus it keeps the text as typed, which may be empty or end in a space.
+    // While it has the focus its text is the user's: it may be empty, and no late result replaces it.
     let typed = use_state_eq(|| None::<String>);
+    let hold = super::setter(&typed);
+    use_effect_with(page.document.serial, {
+        let hold = hold.clone();
+        move |_| hold.emit(None)
+    });
     let Supplied { text, origin } = page.supplied(field);
     let (key, name) = field.setting();
     let refused = page.refusal.as_ref().filter(|refusal| refusal.field == *field).map(|refusal| refusal.text.clone());
@@ -45,7 +50,8 @@ pub fn FieldInput(FieldProps { page, field, label, blank }: &FieldProps) -> Html
                 disabled={!page.allows(key, name)}
                 placeholder={if text.is_empty() { blank.clone() } else { text.clone().into() }}
                 value={Option::clone(&typed).or(refused.clone()).unwrap_or(text.clone())}
-                onblur={super::setter(&typed).reform(|_| None)}
+                onfocus={hold.reform(|event: FocusEvent| Some(event.target_unchecked_into::<HtmlInputElement>().value()))}
+                onblur={hold.reform(|_| None)}
                 {oninput}
             />
             if is_guess { <span class="tag" aria-hidden="true">{ "guess" }</span> }

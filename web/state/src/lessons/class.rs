@@ -83,8 +83,8 @@ impl Class {
         match answer {
             Answer::Mark(found) => *mark = Some((*found).into()),
             Answer::Crashed(cause) => {
-                let detail = format!("Warpscope itself stopped ({cause}), so grade this one by hand.");
-                let check = Check { kind: CheckKind::Run, passed: false, name: "Not graded".to_owned(), detail };
+                let detail = format!("Not graded, as Warpscope itself stopped ({cause}). Grade this one by hand.");
+                let check = Check { kind: CheckKind::Run, passed: false, name: "A run".to_owned(), detail };
                 let row = Row { file: file.name.clone(), student: String::new(), grade: Grade::new(task, vec![check]) };
                 *mark = Some(Mark { row, scenario: None }.into());
             }

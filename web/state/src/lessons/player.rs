@@ -157,6 +157,8 @@ impl State {
         self.open(attempt.unwrap_or_else(|| lesson.start.clone()), None);
         self.document.words = Some(Words { example: None, file: file.into() });
         self.document.lesson = Some(sheet.clone());
+        // Its exact run takes a while, and the last one is of something else.
+        self.run = None;
         let mut player =
             Player { sheet, stage: Stage::Question, predicted: None, figures: None, attempt: None, judged: None };
         let stages = player.stages();
