@@ -71,7 +71,7 @@ pub fn gate(gate: Gate) -> (&'static str, &'static str) {
         Gate::Fp64 => ("FP64", "the FP64 pipe"),
         Gate::Uniform => ("Unif.", "the uniform pipe"),
         Gate::Xu => ("XU", "the queue for special functions and conversions"),
-        Gate::Adu => ("ADU", "the queue for constant loads"),
+        Gate::Adu => ("ADU", "the ADU queue, for constant loads and special registers,"),
         Gate::Mio => ("MIO", "the MIO queue, for shared memory and shuffles,"),
         Gate::Lg => ("LG", "the LG queue, for global and local memory,"),
         Gate::Tex => ("Tex", "the queue for the SM's one FP64 unit"),
@@ -144,15 +144,13 @@ pub fn why(report: &Report, warp: &WarpNow) -> Sentence {
             cannot(say!["a parameter or constant is not in the SM's cache yet, and arrives at ", words.cycle(*until)])
         }
         Cause::Dispatch { by, issue, until } => {
-            let (instruction, by) = (words.instruction(issue.instruction), words.warp(*by));
-            cannot(say![
-                "its scheduler is still dispatching ",
-                instruction,
-                " for ",
-                by,
-                ", until ",
-                words.cycle(*until)
-            ])
+            let instruction = words.instruction(issue.instruction);
+            let whose = if *by == warp.name {
+                say!["its own ", instruction]
+            } else {
+                say![instruction, " for ", words.warp(*by)]
+            };
+            cannot(say!["the scheduler is still dispatching ", whose, ", until ", words.cycle(*until)])
         }
         Cause::Seat { seated } => {
             let pool = "its scheduler chooses only within a small pool, whose seats are taken by ";

@@ -3,6 +3,7 @@ use warpscope_model::{Failure, Fix, Grid, Origin, Request, Span};
 use super::*;
 
 mod looking;
+mod sentences;
 
 const SAXPY: &str = include_str!("../../../tests/hardware/h100/sass/saxpy.sass");
 

@@ -91,7 +91,7 @@ fn a_place_outside_the_run_is_brought_into_it() {
 }
 
 #[test]
-fn a_pan_asks_for_few_replays_and_keeps_few() {
+fn a_pan_asks_for_few_replays_and_never_runs_out() {
     let mut page = timeline(&[("set", "sms=1"), ("grid", "64")]);
     page.act(Action::Zoom(Gesture::Around(64)));
     page.act(Action::Zoom(Gesture::Seek(0)));
@@ -102,7 +102,7 @@ fn a_pan_asks_for_few_replays_and_keeps_few() {
         assert!(
             window.start <= shown.start && shown.end <= window.end && page.state.timeline().unwrap().cell_cycles == 1
         );
-        asked += u64::from(page.state.question().is_some());
+        asked += u64::from(matches!(page.state.question(), Some(Request::Ask { question: Question::Timeline(_), .. })));
         page.act(Action::Notify(None));
     }
     assert!(asked > 1 && asked <= page.state.whole_cycles() / 400, "{asked}");
