@@ -1,5 +1,6 @@
 use std::fmt;
 
+use smallvec::SmallVec;
 use warpscope_model::Span;
 
 use crate::opcode::Results;
@@ -70,36 +71,51 @@ impl Instruction {
     }
 
     /// The single registers that it writes.
-    pub fn writes(&self) -> impl Iterator<Item = Register> {
-        let named = self.results().iter().flat_map(Operand::registers).flat_map(Register::each);
-        let carries = self.operands.first().is_some_and(|result| result.part == Some(Part::CC));
-        named.chain(self.packed_predicates(Opcode::R2P)).chain(carries.then_some(Register::CARRY)).chain(self.passed(1))
+    pub fn writes(&self) -> impl Iterator<Item = Register> + use<> {
+        let mut written = self.named(self.results(), Opcode::R2P, 1);
+        if self.operands.first().is_some_and(|result| result.part == Some(Part::CC)) {
+            written.push(Register::CARRY);
+        }
+        written.into_iter()
     }
 
     /// The single registers that it reads, its guard among them.
-    pub fn reads(&self) -> impl Iterator<Item = Register> {
-        let named = self.sources().iter().chain([&self.guard]).flat_map(Operand::registers).flat_map(Register::each);
-        let carries = self.opcode == Opcode::IADD && self.has(Modifier::X);
-        named.chain(self.packed_predicates(Opcode::P2R)).chain(carries.then_some(Register::CARRY)).chain(self.passed(4))
+    pub fn reads(&self) -> impl Iterator<Item = Register> + use<> {
+        let mut read = self.named(self.sources(), Opcode::P2R, 4);
+        add_singles(&mut read, self.guard.register());
+        if self.opcode == Opcode::IADD && self.has(Modifier::X) {
+            read.push(Register::CARRY);
+        }
+        read.into_iter()
     }
 
-    /// So many of the registers that a function of the driver takes and gives.
-    fn passed(&self, width: u8) -> impl Iterator<Item = Register> {
-        let calls = matches!(
-            self.operands.first(),
-            Some(Operand { value: Value::External(External::Print | External::AssertFailed), .. })
-        );
-        Register { file: File::General, index: External::FIRST_ARGUMENT, width: if calls { width } else { 0 } }.each()
-    }
-
-    /// The predicates that `PR` stands for, by the mask in the last operand.
-    fn packed_predicates(&self, operation: Opcode) -> impl Iterator<Item = Register> {
-        let mask = match self.operands.last() {
-            Some(Operand { value: Value::Integer(mask), .. }) if self.opcode.operation() == operation => *mask,
-            _ => 0,
-        };
-        let file = if self.opcode.is_uniform() { File::UniformPredicate } else { File::Predicate };
-        (0..file.size()).filter(move |bit| mask >> bit & 1 == 1).map(move |bit| Register::new(file, bit))
+    /// Those of some operands; the predicates that `PR` stands for, if this is the operation that `packs` them; and so
+    /// many that are `passed` to or from a function of the driver.
+    fn named(&self, operands: &[Operand], packs: Opcode, passed: u8) -> Singles {
+        let mut named = Singles::new();
+        for operand in operands {
+            match operand.value {
+                Value::Register(register) => add_singles(&mut named, Some(register)),
+                Value::Constant { .. } | Value::Address(_) => {
+                    operand.registers().for_each(|register| add_singles(&mut named, Some(register)))
+                }
+                _ => {}
+            }
+        }
+        match self.operands.last().map(|last| last.value) {
+            Some(Value::Integer(mask)) if self.opcode.operation() == packs => {
+                let file = if self.opcode.is_uniform() { File::UniformPredicate } else { File::Predicate };
+                named.extend((0..file.size()).filter(|bit| mask >> bit & 1 == 1).map(|bit| Register::new(file, bit)));
+            }
+            Some(Value::External(External::Print | External::AssertFailed)) => {
+                add_singles(
+                    &mut named,
+                    Some(Register { file: File::General, index: External::FIRST_ARGUMENT, width: passed }),
+                );
+            }
+            _ => {}
+        }
+        named
     }
 
     pub fn target(&self) -> Option<u32> {
@@ -170,6 +186,16 @@ impl Instruction {
                 _ => {}
             }
         }
+    }
+}
+
+type Singles = SmallVec<[Register; 8]>;
+
+#[inline(always)]
+fn add_singles(singles: &mut Singles, register: Option<Register>) {
+    let Some(Register { file, index, width }) = register.filter(|register| !register.is_constant()) else { return };
+    for offset in 0..u32::from(width) {
+        singles.push(Register::new(file, index + offset));
     }
 }
 

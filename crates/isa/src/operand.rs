@@ -207,6 +207,7 @@ impl Operand {
         Self { value, negated: false, absolute: false, inverted: false, part: None, reuse: false }
     }
 
+    #[inline(always)]
     pub fn register(&self) -> Option<Register> {
         match self.value {
             Value::Register(register) => Some(register),
@@ -214,6 +215,7 @@ impl Operand {
         }
     }
 
+    #[inline(always)]
     pub fn is_predicate(&self) -> bool {
         self.register().is_some_and(|register| register.file.is_predicate())
     }

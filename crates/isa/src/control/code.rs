@@ -9,8 +9,10 @@ use crate::{Class, File, Instruction, Modifier, Opcode, Operand, Register};
 pub struct Registers([u64; 6]);
 
 impl Registers {
+    #[inline(always)]
     pub fn meets(&self, other: &Self) -> bool {
-        self.0.iter().zip(other.0).fold(0, |common, (a, b)| common | a & b) != 0
+        let (a, b) = (&self.0, &other.0);
+        a[0] & b[0] | a[1] & b[1] | a[2] & b[2] | a[3] & b[3] | a[4] & b[4] | a[5] & b[5] != 0
     }
 
     pub fn is_empty(&self) -> bool {

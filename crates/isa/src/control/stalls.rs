@@ -4,7 +4,7 @@ use warpscope_gpu::Capability;
 use warpscope_model::Pipe;
 
 use super::code::{Code, Step};
-use super::{Control, Hazards};
+use super::{Control, Hazards, Unit};
 use crate::{Class, File, Instruction, Opcode, Operand};
 
 const MAX_STALL: u32 = Control::MAX_STALL as u32;
@@ -20,14 +20,20 @@ const YIELDING_STALL: u8 = 3;
 const PATIENCE: u32 = 12;
 
 pub fn set(code: &Code, hazards: &Hazards, controls: &mut [Control]) {
+    // A special register is read into a uniform one by way of the constant unit.
+    let unit = |step: &Step| hazards.unit(if step.opcode == Opcode::S2UR { Class::Constant } else { step.class });
+    let units = &code.steps.iter().map(unit).collect::<Vec<_>>();
     let needed = |controls: &[Control], at: usize, settled: usize| {
-        let shortfall = |&consumer: &usize| Search { code, hazards, controls, consumer, settled }.shortfall(at, 0);
+        let shortfall =
+            |&consumer: &usize| Search { code, hazards, units, controls, consumer, settled }.shortfall(at, 0);
         code.steps[at].successors.iter().map(shortfall).max().unwrap_or(0).min(MAX_STALL) as u8
     };
     for (at, step) in code.steps.iter().enumerate() {
         let follows_pair = at > 0 && controls[at - 1].stall == 0;
         let pairs = code.steps.get(at + 1).is_some_and(|next| {
-            let apart = !next.writes.meets(&(step.reads | step.writes)) && !code.is_label(at + 1);
+            // What comes back through a queue comes long after the first has read its sources.
+            let at_risk = if hazards.timing(next.class).fixed { step.reads | step.writes } else { step.writes };
+            let apart = !next.writes.meets(&at_risk) && !code.is_label(at + 1);
             !follows_pair && apart && controls[at + 1].wait_mask == 0 && hazards.pairs(step.class, next.class)
         });
         let least = if step.class == Class::Branch { BRANCH_STALL } else { u8::from(!pairs) };
@@ -60,6 +66,7 @@ pub fn set(code: &Code, hazards: &Hazards, controls: &mut [Control]) {
 struct Search<'a> {
     code: &'a Code,
     hazards: &'a Hazards<'a>,
+    units: &'a [Option<Unit>],
     controls: &'a [Control],
     consumer: usize,
     settled: usize,
@@ -69,11 +76,15 @@ impl Search<'_> {
     /// How long the instruction just before the consumer must stall for the sake of `at`, which issued `elapsed`
     /// cycles before that one, and of all before it.
     fn shortfall(&self, at: usize, elapsed: u32) -> u32 {
-        let &Self { code, hazards, controls, consumer, settled } = self;
+        let &Self { code, hazards, units, controls, consumer, settled } = self;
         let (first, second) = (&code.steps[at], &code.steps[consumer]);
-        let set = [controls[at].write_scoreboard, controls[at].read_scoreboard];
-        let awaited = set.into_iter().flatten().any(|index| controls[consumer].wait_mask >> index & 1 == 1);
-        let mut distance = distance(hazards, first, second).max(if awaited { SCOREBOARD_RISE } else { 0 });
+        let is_awaited = |set: Option<u8>| set.is_some_and(|index| controls[consumer].wait_mask >> index & 1 == 1);
+        let awaited = is_awaited(controls[at].write_scoreboard) || is_awaited(controls[at].read_scoreboard);
+        let mut distance = distance(hazards, [first, second], units[at].zip(units[consumer])).max(if awaited {
+            SCOREBOARD_RISE
+        } else {
+            0
+        });
         if at + 1 == consumer
             && code.is_label(consumer)
             && hazards.timing(first.class).fixed
@@ -90,10 +101,8 @@ impl Search<'_> {
 }
 
 /// The least number of cycles between the issues of two instructions.
-fn distance(hazards: &Hazards, first: &Step, second: &Step) -> u32 {
-    // A special register is read into a uniform one by way of the constant unit.
-    let unit = |step: &Step| hazards.unit(if step.opcode == Opcode::S2UR { Class::Constant } else { step.class });
-    let busy = match unit(first).zip(unit(second)) {
+fn distance(hazards: &Hazards, [first, second]: [&Step; 2], units: Option<(Unit, Unit)>) -> u32 {
+    let busy = match units {
         Some((unit, wanted)) if unit.index == wanted.index && !hazards.pairs(first.class, second.class) => unit.gap,
         _ if first.class == Class::Barrier
             && (second.class == Class::Branch || !hazards.timing(second.class).fixed) =>
