@@ -73,7 +73,7 @@ fn regions_with_breaks(machine: &Machine) -> Vec<(Region, Escapes)> {
             .map(|(out, _)| (from, out)),
         _ => None,
     };
-    let breaks: Vec<_> = machine.order.iter().filter_map(way_out).collect();
+    let breaks: Vec<_> = machine.order.iter().filter(|&&block| !headers[block]).filter_map(way_out).collect();
     let with_escapes = |region: Region| {
         let own: FxHashSet<_> = region.inside.iter().copied().chain([region.join]).collect();
         let escape = |&block: &Block| {

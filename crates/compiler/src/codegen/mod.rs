@@ -93,13 +93,13 @@ fn finish(mut machine: Machine, module: &Module, target: Target<'_>) -> Option<M
         let scheduler = Scheduler::new(&mut machine, &hazards);
         let wanted = scheduler.registers().min(most);
         // Pairs and quads leave gaps, so a schedule may need more registers than it has values.
-        for gaps in [1, 3, 5] {
+        for (more, gaps) in [(0, 1), (0, 3), (0, 7), (REGISTER_UNIT, 7)] {
             let mut scheduled = scheduler.schedule(&machine, wanted - 1 - gaps);
-            if allocate::allocate(&mut scheduled, wanted, false, target.card) {
+            if allocate::allocate(&mut scheduled, (wanted + more).min(most), false, target.card) {
                 return Some(scheduled);
             }
         }
-        machine = scheduler.schedule(&machine, wanted - 2);
+        machine = scheduler.schedule(&machine, wanted - REGISTER_UNIT);
     }
     allocate::allocate(&mut machine, most, true, target.card).then_some(machine)
 }

@@ -17,6 +17,8 @@ const WINDOW: usize = 192;
 const TIERS: [u32; 10] = [30, 38, 46, 54, 62, 70, 78, 94, 126, 166];
 /// What a tier must have beyond the values of the order with the fewest: the stack pointer, and room for loads.
 const HEADROOM: i32 = 4;
+/// For how many cycles what can be the second of a pair waits for a first.
+const PAIR_WAIT: u32 = 4;
 const PREDICATES: i32 = 6;
 
 /// General registers, and predicates.
@@ -258,7 +260,7 @@ impl Graph {
         let (mut order, mut oldest) = (Vec::<usize>::with_capacity(self.nodes.len()), 0);
         let (mut now, mut paired, mut free) = (0, true, [0; Unit::COUNT]);
         while oldest < self.nodes.len() {
-            let (mut best, mut peak) = ((u32::MAX, 0, oldest), self.live);
+            let (mut best, mut peak) = ((u32::MAX, 0, oldest, now), self.live);
             for (index, node) in
                 self.nodes.iter().enumerate().skip(oldest).take(WINDOW).filter(|(_, node)| !node.placed)
             {
@@ -269,7 +271,11 @@ impl Graph {
                         .ready
                         .max(units[index].filter(|_| !pairs).map_or(0, |unit| free[unit.index]))
                         .max(now + u32::from(!pairs));
-                    let candidate = (start, u32::MAX - node.height, index);
+
+                    let can_follow = !hazards.pairs(self.classes[index], Class::Shared)
+                        && hazards.pairs(Class::Fp32, self.classes[index]);
+                    let patience = if can_follow && !(pairs && start == now) { PAIR_WAIT } else { 0 };
+                    let candidate = (start + patience, u32::MAX - node.height, index, start);
                     let fits = |growth: Pressure| {
                         (0..2).all(|kind| growth[kind] <= 0 || peak[kind] + growth[kind] <= budget[kind])
                     };
@@ -279,7 +285,7 @@ impl Graph {
                 }
                 peak = [0, 1].map(|kind| peak[kind].max(node.pressure[kind]));
             }
-            let (start, _, index) = best;
+            let (.., index, start) = best;
             (paired, now) = (start == now, start);
             units[index].into_iter().for_each(|unit| free[unit.index] = start + unit.gap);
             self.place(index, oldest, start);

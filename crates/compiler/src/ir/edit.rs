@@ -185,6 +185,7 @@ impl Replacements {
         *self.0.grown(old) = Some(new);
     }
 
+    #[inline(always)]
     pub fn resolve(&self, mut value: Value) -> Value {
         while let Some(&Some(next)) = self.0.get(value) {
             value = next;

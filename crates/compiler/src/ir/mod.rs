@@ -221,11 +221,13 @@ impl Function {
         self.leaf(Op::Constant(bits & ty.ones()), ty)
     }
 
+    #[inline(always)]
     pub fn ty(&self, value: Value) -> Type {
         self.values[value].ty
     }
 
     /// The bits of a constant.
+    #[inline(always)]
     pub fn bits(&self, value: Value) -> Option<u64> {
         match self.values[value].op {
             Op::Constant(bits) => Some(bits),
@@ -233,6 +235,7 @@ impl Function {
         }
     }
 
+    #[inline(always)]
     pub fn op(&self, value: Value) -> Op {
         self.values[value].op
     }

@@ -15,10 +15,12 @@ macro_rules! ids {
         pub struct $name(pub u32);
 
         impl $crate::ir::Id for $name {
+            #[inline(always)]
             fn new(index: usize) -> Self {
                 Self(index as u32)
             }
 
+            #[inline(always)]
             fn index(self) -> usize {
                 self.0 as usize
             }
@@ -48,6 +50,7 @@ impl<K: Id, V> Table<K, V> {
         K::new(self.0.len() - 1)
     }
 
+    #[inline(always)]
     pub fn len(&self) -> usize {
         self.0.len()
     }
@@ -56,6 +59,7 @@ impl<K: Id, V> Table<K, V> {
         self.0.is_empty()
     }
 
+    #[inline(always)]
     pub fn get(&self, key: K) -> Option<&V> {
         self.0.get(key.index())
     }
@@ -92,12 +96,14 @@ impl<K: Id, V> Table<K, V> {
 impl<K: Id, V> Index<K> for Table<K, V> {
     type Output = V;
 
+    #[inline(always)]
     fn index(&self, key: K) -> &V {
         &self.0[key.index()]
     }
 }
 
 impl<K: Id, V> IndexMut<K> for Table<K, V> {
+    #[inline(always)]
     fn index_mut(&mut self, key: K) -> &mut V {
         &mut self.0[key.index()]
     }

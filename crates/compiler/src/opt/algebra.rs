@@ -9,6 +9,9 @@ use super::simplify::Simplifier;
 use crate::ir::Binary::*;
 use crate::ir::*;
 
+/// The offsets from a counter that unrolling makes are below this.
+const NEAR: u64 = 4096;
+
 impl Simplifier<'_> {
     pub(super) fn apply_rules(&mut self, op: Op, ty: Type, args: &mut Arguments) -> Option<Value> {
         let f = &*self.function;
@@ -89,6 +92,21 @@ impl Simplifier<'_> {
         })
     }
 
+    /// Whether it is a signed counter that starts at no less than zero and only rises, or a little more than one.
+    fn counts_up(&self, value: Value) -> bool {
+        let f = &*self.function;
+        let risen_from = |sum: Value| {
+            f.with_constant(sum, Add)
+                .filter(|&(_, step)| step >= 0 && f.op(sum) == Op::NoWrap(Add))
+                .map(|(base, _)| base)
+        };
+        let counter = risen_from(value).unwrap_or(value);
+        let is_safe = |&arg: &Value| {
+            f.bits(arg).is_some_and(|bits| f.ty(arg).sign_extend(bits) >= 0) || risen_from(arg) == Some(counter)
+        };
+        f.op(counter) == Op::Phi && f.values[counter].args.iter().all(is_safe)
+    }
+
     /// The bits that may be set in an integer, by its own instruction.
     fn possible_bits(&self, value: Value) -> u64 {
         let f = &*self.function;
@@ -97,6 +115,7 @@ impl Simplifier<'_> {
             Op::Load(Access { scalar: Scalar::U8, .. }) => 0xff,
             Op::Load(Access { scalar: Scalar::U16 | Scalar::F16, .. }) => 0xffff,
             Op::Convert { from: Scalar::U32, to: Scalar::I64, .. } => u32::MAX.into(),
+            _ if self.counts_up(value) => ones >> 1,
             _ => match (f.with_constant(value, And), f.with_constant(value, ShrUnsigned)) {
                 (Some((_, mask)), _) => mask as u64 & ones,
                 (_, Some((_, count))) => ones.unbounded_shr(count as u32),
@@ -109,7 +128,9 @@ impl Simplifier<'_> {
     fn offset_last(&mut self, op: Op, ty: Type, [a, b]: [Value; 2]) -> Option<Value> {
         let f = &*self.function;
         let counts = |(other, sum): (Value, Value)| {
-            let (counter, offset) = f.with_constant(sum, Add).filter(|&(counter, _)| f.op(counter) == Op::Phi)?;
+            let (counter, offset) = f
+                .with_constant(sum, Add)
+                .filter(|&(counter, offset)| f.op(counter) == Op::Phi && offset.unsigned_abs() < NEAR)?;
             Some((other, counter, offset, if f.op(sum) == op { op } else { Op::Binary(Add) }))
         };
         let (other, counter, offset, op) =

@@ -12,6 +12,8 @@ const CONDITION_SPECULATION: u32 = 5;
 pub fn straighten(function: &mut Function) -> bool {
     let dominators = function.prune();
     let (mut replaced, mut changed) = (Replacements::default(), false);
+    // Forwards first, or a long chain would be copied once for each link.
+    dominators.order.iter().for_each(|&block| while absorb(function, block, &mut replaced) {});
     for &block in dominators.order.iter().rev() {
         loop {
             if speculate(function, block) || join_conditions(function, block) {

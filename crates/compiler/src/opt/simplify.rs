@@ -21,14 +21,14 @@ pub struct Simplifier<'a> {
 
 pub fn simplify(function: &mut Function) {
     let dominators = function.prune();
-    let order = dominators.order.clone();
+    let (order, count) = (dominators.order.clone(), function.blocks.iter().map(|block| block.insts.len()).sum());
     let mut simplifier = Simplifier {
         function,
         dominators,
         block: Block::ENTRY,
         span: Span::default(),
         replaced: Replacements::default(),
-        numbered: FxHashMap::default(),
+        numbered: FxHashMap::with_capacity_and_hasher(count, Default::default()),
         settled: FxHashMap::default(),
     };
     order.iter().for_each(|&block| simplifier.visit(block));

@@ -9,6 +9,8 @@ use crate::ir::*;
 /// Sizes up to which a loop's test is copied, and up to which a loop is unrolled fully of its own accord.
 const ROTATED_TEST: u32 = 32;
 const FULLY_UNROLLED: u32 = 300;
+/// nvcc goes further with plain arithmetic and indexes, and where a local array may then go into registers.
+const EAGERLY_UNROLLED: u32 = 720;
 /// No loop is unrolled once a kernel would have this many operations, whatever a `#pragma` asks.
 const MAX_UNROLLED: usize = 65_536;
 
@@ -69,14 +71,11 @@ pub fn fully(function: &mut Function) -> bool {
     let (nest, sizes) = (Nest::new(function), Sizes::new(function));
     let (mut room, mut chosen, mut holds_chosen) = (room(function), Vec::new(), function.blocks.with(false));
     for cycle in &nest.loops {
-        let indexes_local =
-            |value: Value| function.values[value].args.iter().any(|&arg| matches!(function.op(arg), Op::Slot(_)));
         // The counter and its test fold away.
         let body = sizes.of(function, &cycle.blocks).saturating_sub(2).max(1);
         let most = match function.blocks[cycle.header].unroll {
             _ if holds_chosen[cycle.header] => continue,
-            // A local array may then go into registers.
-            Unroll::Automatic if function.insts_of(&cycle.blocks).any(indexes_local) => 2 * FULLY_UNROLLED / body,
+            Unroll::Automatic if is_inviting(function, cycle) => EAGERLY_UNROLLED / body,
             Unroll::Automatic | Unroll::Again => FULLY_UNROLLED / body,
             Unroll::Fully => MAX_UNROLLED as u32 / body,
             Unroll::By(factor) => factor.min(MAX_UNROLLED as u32 / body),
@@ -99,6 +98,16 @@ pub fn fully(function: &mut Function) -> bool {
     }
     ssa::construct(function);
     !chosen.is_empty()
+}
+
+fn is_inviting(function: &Function, cycle: &Loop) -> bool {
+    let indexes_local =
+        |value: Value| function.values[value].args.iter().any(|&arg| matches!(function.op(arg), Op::Slot(_)));
+    let is_plain = |value: Value| {
+        !matches!(function.op(value), Op::Approximate(_)) && function.extended(value).is_none_or(|(_, signed)| signed)
+    };
+    function.insts_of(&cycle.blocks).any(indexes_local)
+        || (cycle.blocks.len() == 1 && function.insts_of(&cycle.blocks).all(is_plain))
 }
 
 /// Puts a copy of a demoted loop's body on the edge from `from` to its header. Gives the copy's first and last blocks.

@@ -4,6 +4,7 @@
 
 mod expression;
 mod kernel;
+mod patterns;
 
 use std::sync::Arc;
 

@@ -96,7 +96,8 @@ impl Selector<'_> {
         let function = [RCP, RSQ, SQRT, EX2, LG2, SIN, COS, RCP64H, RSQ64H][kind as usize];
         if self.function.ty(value).is_wide() {
             let [_, high] = self.words_of(value);
-            return [ZERO, self.op(Opcode::MUFU, &[function], &[high], &[])];
+            let estimate = self.op(Opcode::MUFU, &[function], &[high], &[]);
+            return super::halves(self.group(&[ZERO, estimate]));
         }
         let mut source = self.float_source(value);
         if matches!(function, SIN | COS) {
