@@ -69,8 +69,11 @@ EACH_SCOPE(atomicExch)
 template <class T, class E, class V> T atomicCAS_block(T* address, E expected, V value) { return atomicCAS(address, expected, value); }
 template <class T, class E, class V> T atomicCAS_system(T* address, E expected, V value) { return atomicCAS(address, expected, value); }
 
+// Nothing writes what is loaded through this pointer.
+template <class T> const T* __read_only(const T*);
+template <class T> T __ldg(const T* address) { return *__read_only(address); }
+
 // The caches' policies are not modelled, so these are plain accesses.
-template <class T> T __ldg(const T* address) { return *address; }
 template <class T> T __ldca(const T* address) { return *address; }
 template <class T> T __ldcg(const T* address) { return *address; }
 template <class T> T __ldcs(const T* address) { return *address; }

@@ -92,7 +92,10 @@ template <class T, size_t N> struct array {
   const T& operator[](size_t i) const { return elements[i]; }
   T* data() { return elements; }
   const T* data() const { return elements; }
-  static size_t size() { return N; }
+  T* begin() { return elements; }
+  const T* begin() const { return elements; }
+  const T* end() const { return elements + N; }
+  static constexpr size_t size() { return N; }
 };
 
 // Only its length is kept, for the launches that are sized by it.

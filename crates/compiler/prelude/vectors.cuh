@@ -33,6 +33,8 @@ struct dim3 {
 extern const uint3 threadIdx, blockIdx;
 extern const dim3 blockDim, gridDim;
 
-// What a range-based `for` counts up to.
+// What a range-based `for` indexes, and counts up to.
+template <class T, int N> T* __range_start(T (&array)[N]) { return array; }
+template <class T> auto __range_start(T& range) { return range.begin(); }
 template <class T, int N> int __range_length(T (&array)[N]) { return N; }
-template <class T> auto __range_length(T& range) { return range.size(); }
+template <class T> int __range_length(T& range) { return range.end() - range.begin(); }

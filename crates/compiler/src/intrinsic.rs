@@ -7,6 +7,9 @@ use crate::arithmetic::{self, Operator};
 use crate::ir::{Access, Approximation, Atomic, Binary, Halves, Op, Rounding, Scope, Shuffle, Unary, Vote};
 use crate::tree::Type;
 
+/// Gives its pointer back, and marks the loads through it.
+pub const READ_ONLY: &str = "__read_only";
+
 /// Its arguments are the function's.
 pub fn operation(name: &str, parameters: &[Type], result: Type) -> Option<Op> {
     let first = parameters.first().and_then(|first| first.pointee().unwrap_or(*first).scalar()).unwrap_or(Scalar::I32);
@@ -86,7 +89,7 @@ pub fn operation(name: &str, parameters: &[Type], result: Type) -> Option<Op> {
         "__sleep" => Op::Sleep,
         "__assertion_failed" => Op::AssertFailed,
         "__trap" => Op::Trap,
-        _ if name.contains("_as_") => Op::Bitcast,
+        _ if name == READ_ONLY || name.contains("_as_") => Op::Bitcast,
         _ => return rounded(name, first, result.scalar()?),
     })
 }

@@ -5,7 +5,7 @@ use warpscope_model::{Diagnostic, Scalar};
 
 use crate::check::{Checked, Checker, DeclarationId, Entity, GLOBAL, TemplateArgument, error, fail};
 use crate::host::Launch;
-use crate::syntax::ast::{ExprKind, Item, ItemKind, TemplateParameter, TypeExpr};
+use crate::syntax::ast::{ExprKind, Item, ItemKind, TemplateParameter};
 use crate::tree::{Kind, RoutineId, Type};
 
 pub struct Kernel {
@@ -75,9 +75,9 @@ fn named(checker: &Checker<'_>, routine: RoutineId) -> Kernel {
 /// An instance of a template that the file never uses.
 fn guessed<'a>(checker: &mut Checker<'a>, declaration: DeclarationId) -> Kernel {
     let Item { template, span, .. } = *checker.declarations[declaration].item;
-    let guess = |parameter: &TemplateParameter| match parameter.value_type {
+    let guess = |parameter: &TemplateParameter<'a>| match parameter.value_type.map(|of| checker.resolve_type(of)) {
         None => TemplateArgument::Type(Type::of(Scalar::F32)),
-        Some(TypeExpr::Scalar(Scalar::Bool)) => TemplateArgument::Value(Type::BOOL, 0),
+        Some(Ok(ty @ (Type::BOOL | Type { kind: Kind::Enum(..), .. }))) => TemplateArgument::Value(ty, 0),
         Some(_) => TemplateArgument::Value(Type::INT, 32),
     };
     let guesses: Vec<_> =

@@ -59,6 +59,9 @@ const HOST_ONLY: &[(&str, &str)] = &[
     ("Write the loop yourself.", "sort accumulate fill copy strlen strcmp strcpy"),
 ];
 
+/// With no `::` beside them, these are likelier to be the user's own.
+const EVERYDAY: &str = "at wait cub cuda surface string map set list fill copy sort random";
+
 pub fn message(what: &str) -> String {
     format!("{what} is valid CUDA, but Warpscope does not support it")
 }
@@ -68,7 +71,10 @@ pub fn diagnostic(what: &str, way_forward: &str) -> Diagnostic {
 }
 
 /// What there is to say of a name that is not declared, if it is a well-known one.
-pub fn by_name(namespace: Option<&str>, name: &str) -> Option<Diagnostic> {
+pub fn by_name(namespace: Option<&str>, name: &str, is_in_path: bool) -> Option<Diagnostic> {
+    if !is_in_path && EVERYDAY.split(' ').any(|word| word == name) {
+        return None;
+    }
     let lists = |names: &str| {
         names.split(' ').any(|each| each.strip_suffix('*').map_or(each == name, |start| name.starts_with(start)))
     };

@@ -95,7 +95,12 @@ impl<'a> Checker<'a> {
         }
         match whole.node {
             _ if place.ty.is_array() => advise("an array cannot be assigned", "Copy its elements in a loop."),
-            _ if place.ty.is_const => fail(IS_CONST),
+            _ if place.ty.is_const || matches!(place.node, Node::Geometry(_)) => fail(IS_CONST),
+            Node::Sequence(_, &Term { node: Node::Local(local), .. })
+                if whole.category == Category::Temporary && self.locals[local].is_named =>
+            {
+                super::refuse("changing a device variable that is initialized with an address", "Store an index.")
+            }
             Node::Static(id) if self.statics[id].space == Some(Space::Constant) => {
                 fail(format!("`{}` is in constant memory, which only the host can write", self.statics[id].name))
             }

@@ -105,7 +105,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn member(&mut self, object: Ref<'a>, segment: &Segment<'a>) -> Checked<Entity<'a>> {
+    pub fn member(&mut self, object: Ref<'a>, segment: &Segment<'a>) -> Checked<Entity<'a>> {
         let Some(record) = object.ty.record() else {
             let message = format!("`{}` has no member `{}`", self.spell(object.ty.plain()), segment.name);
             return match self.decayed(object.ty).pointee().and_then(Type::record) {

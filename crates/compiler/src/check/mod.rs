@@ -56,7 +56,7 @@ pub struct Checker<'a> {
     scopes: Table<ScopeId, scope::Scope<'a>>,
     pub declarations: Table<DeclarationId, scope::Declaration<'a>>,
     /// Definitions that stand outside their class or namespace, by its name and their own.
-    outside: FxHashMap<(&'a str, &'a str), Vec<&'a syntax::ast::Item<'a>>>,
+    pub outside: FxHashMap<(&'a str, &'a str), Vec<&'a syntax::ast::Item<'a>>>,
     /// `None` while it is being worked out.
     instances: FxHashMap<(DeclarationId, &'a [TemplateArgument<'a>]), Option<Checked<Entity<'a>>>>,
     pub kernels: Vec<DeclarationId>,
@@ -197,6 +197,11 @@ impl<'a> Checker<'a> {
         let tokens = syntax::Preprocessor::new(self.arena, self.setting.macros.clone()).hidden(text)?;
         let parsed = syntax::Parser::new(self.arena, tokens, &mut self.names).whole_expression();
         parsed.map_err(|error| self.syntax_error(error))
+    }
+
+    /// Sets `*this`, and gives what it was.
+    pub fn replace_object(&mut self, object: Option<Ref<'a>>) -> Option<Ref<'a>> {
+        std::mem::replace(&mut self.frame.object, object)
     }
 
     pub fn within<T>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> T) -> T {

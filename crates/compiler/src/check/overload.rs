@@ -4,6 +4,7 @@ use super::convert::Rank;
 use super::scope::Declaration;
 use super::template::{Deduction, detail};
 use super::{Checked, Checker, DeclarationId, TemplateArgument, advise, fail};
+use crate::syntax::ast::TypeExpr;
 use crate::tree::*;
 
 #[derive(Clone, Copy)]
@@ -73,6 +74,15 @@ impl<'a> Checker<'a> {
         }
         let message =
             format!("no `{}` takes `({})`", request.name, self.spell_all(request.arguments.iter().map(|term| term.ty)));
+        let takes_pointer = |candidate: &DeclarationId| {
+            let first = self.declarations[*candidate].item.function().and_then(|function| function.parameter(0));
+            first.is_some_and(|first| matches!(first.of, TypeExpr::Pointer { .. }))
+        };
+        if request.arguments.first().is_some_and(|first| first.ty.number().is_some())
+            && request.candidates.iter().all(takes_pointer)
+        {
+            return advise(message, "The first argument must be a pointer: put `&` before it.");
+        }
         let mut forms = Vec::new();
         for &candidate in request.candidates.iter().take(12) {
             if let Ok(routine) = self.quietly(|this| this.specialize(candidate, request)) {

@@ -71,7 +71,11 @@ impl<'a> Checker<'a> {
         if declared.is_some_and(|result| result.record().is_some()) {
             self.room();
         }
-        self.statement(statement);
+        // The parameters are in the same block as the outermost statements.
+        match statement.kind {
+            StmtKind::Block(statements) => statements.iter().for_each(|each| self.statement(each)),
+            _ => self.statement(statement),
+        }
         let mut missing: Vec<_> =
             self.frame.named.iter().filter_map(|(name, (_, used))| Some((*name, (*used)?))).collect();
         missing.sort_by_key(|(name, _)| *name);

@@ -6,6 +6,10 @@ use super::{Checker, Error, GLOBAL, ScopeId};
 use crate::syntax::ast::{ItemKind, Mend, Path, Segment, SyntaxError};
 use crate::{prelude, unsupported};
 
+/// Those that a misspelling can turn into an unknown name.
+const KEYWORDS: &str = "float double unsigned const struct return break continue while switch sizeof false true int char \
+    __shared__ __constant__ __device__ __restrict__";
+
 impl<'a> Checker<'a> {
     /// For work whose errors nobody will see.
     pub fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -21,6 +25,9 @@ impl<'a> Checker<'a> {
 
     pub fn syntax_error(&self, error: &SyntaxError) -> Error {
         let (diagnostic, span) = (Diagnostic::error(error.message).at(error.span), error.span);
+        if let Some(faulty) = self.faulty_macro(span) {
+            return Box::new(faulty);
+        }
         Box::new(match error.mend {
             Mend::Unknown | Mend::Avoid("") => diagnostic,
             Mend::Avoid(way_forward) => diagnostic.with_help(way_forward),
@@ -28,18 +35,57 @@ impl<'a> Checker<'a> {
                 with_fix(diagnostic, format!("Insert `{text}`"), Span { start: span.end, ..span }, text)
             }
             // What a macro brought in is not at its span.
-            Mend::Replace(_) if self.text(span).chars().count() != 1 => diagnostic,
+            Mend::Replace(_)
+                if self.setting.macros.contains_key(self.text(span).split('(').next().unwrap_or_default()) =>
+            {
+                diagnostic
+            }
             Mend::Replace("") => with_fix(diagnostic, "Remove it".into(), span, ""),
             Mend::Replace(text) => with_fix(diagnostic, format!("Replace it with `{text}`"), span, text),
         })
     }
 
+    /// `#define N 256;` and `#define N = 256` go wrong only where `N` is used.
+    fn faulty_macro(&self, span: Span) -> Option<Diagnostic> {
+        let next = self.setting.source.get(span.end as usize..)?.trim_start();
+        let next_name = next.split(|c: char| !c.is_alphanumeric() && c != '_').next()?;
+        let (name, body) = [self.text(span), next_name]
+            .into_iter()
+            .find_map(|name| Some((name, self.setting.macros.get(name)?.body)))?;
+        let (token, message) = match body {
+            [first, ..] if first.text == "=" => {
+                (first, format!("the macro `{name}` starts with `=`, but a definition has no `=`"))
+            }
+            [.., last] if last.text == ";" && name == self.text(span) => {
+                (last, format!("the macro `{name}` ends in `;`, which then comes with each use"))
+            }
+            _ => return None,
+        };
+        Some(with_fix(Diagnostic::error(message).at(span), format!("Remove the `{}`", token.text), token.span, ""))
+    }
+
     /// The first syntax error if there is one, since it may hide a kernel.
     pub fn why_no_kernel(&self) -> Error {
+        let source = self.setting.source;
+        // Markdown and PDFs eat underscores.
+        let mut misspelt = source.match_indices("void").filter_map(|(at, _)| {
+            let before = source[..at].trim_end();
+            let word = before.trim_end_matches(['_', '*', ' ']).strip_suffix("global")?.trim_end_matches(['_', '*']);
+            let is_whole = !word.ends_with(char::is_alphanumeric) && !before.ends_with("__global__");
+            is_whole.then(|| Span {
+                start: word.len() as u32,
+                end: before.len() as u32,
+                line: 1 + word.matches('\n').count() as u32,
+            })
+        });
+        if let Some(span) = misspelt.next() {
+            let diagnostic = Diagnostic::error("`__global__` has two underscores on each side").at(span);
+            return Box::new(with_fix(diagnostic, "Change it to `__global__`".into(), span, "__global__"));
+        }
         let items = || self.declarations.iter().map(|declaration| declaration.item);
         let broken = items().find_map(|item| if let ItemKind::Broken(error) = item.kind { Some(error) } else { None });
         let diagnostic = Diagnostic::error("there is no kernel here");
-        Box::new(match (self.setting.source.find("global"), broken) {
+        Box::new(match (source.find("__global__"), broken) {
             (Some(_), Some(error)) => return self.syntax_error(error),
             _ => match items().find(|item| item.body().is_some() && !item.runs_on_device() && item.name != "main") {
                 Some(item) => {
@@ -70,7 +116,7 @@ impl<'a> Checker<'a> {
             None => self.scopes[scope].name,
         });
         let is_member = scope.is_some_and(|scope| self.scopes[scope].record.is_some());
-        if let Some(diagnostic) = unsupported::by_name(owner, name).filter(|_| !is_member) {
+        if let Some(diagnostic) = unsupported::by_name(owner, name, path.simple().is_none()).filter(|_| !is_member) {
             return Box::new(diagnostic.at(span));
         }
         let message = match owner {
@@ -126,6 +172,7 @@ impl<'a> Checker<'a> {
             .declared()
             .map(|name| -> &'a str { name })
             .chain(self.setting.macros.keys().copied())
+            .chain(KEYWORDS.split(' '))
             .filter(|_| scope.is_none());
         let simplified = |name: &str| name.to_lowercase().replace('_', "");
         let (wanted, most) = (simplified(name), name.len().min(40) / 4);

@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
         self.constant(Type::VOID, 0)
     }
 
-    pub(super) fn address(&self, place: Ref<'a>) -> Ref<'a> {
+    pub fn address(&self, place: Ref<'a>) -> Ref<'a> {
         self.term(Node::Address(place), self.pointer(place.ty))
     }
 

@@ -1,7 +1,7 @@
 //! Variables: constants, locals, and those in shared, constant and global memory.
 
 use super::initialize::Start;
-use super::{Checked, Checker, Entity, advise, fail, follow_on, refuse};
+use super::{Checked, Checker, Entity, advise, fail, follow_on};
 use crate::ir::Space;
 use crate::syntax::ast::{Expr, Initializer, Item, ItemKind, Specifiers, TypeExpr};
 use crate::tree::*;
@@ -10,6 +10,17 @@ use crate::tree::*;
 struct Defined<'a> {
     place: Ref<'a>,
     effects: Vec<Ref<'a>>,
+}
+
+impl Defined<'_> {
+    fn holds_address(&self) -> bool {
+        let is_address = |value: Ref| value.ty.pointee().is_some() && value.bits().is_none();
+        let mut found = false;
+        for effect in &self.effects {
+            effect.walk(|term| found |= matches!(term.node, Node::Assign(_, value) if is_address(value)));
+        }
+        found
+    }
 }
 
 impl<'a> Checker<'a> {
@@ -126,6 +137,13 @@ impl<'a> Checker<'a> {
                 return Ok(constant);
             }
             ty = defined.place.ty;
+            // No address is known until the launch, so each use makes the value anew, and none may change it.
+            if let (true, Node::Local(local)) =
+                (defined.holds_address() && (space.is_some() || ty.is_const), place.node)
+            {
+                self.locals[local].is_named = true;
+                return Ok(Entity::Value(self.filled(&defined.effects, defined.place)));
+            }
             self.initial_bytes(&defined, space)?
         };
         let mut layout = self.layout(ty)?;
@@ -159,18 +177,12 @@ impl<'a> Checker<'a> {
         Ok(bytes)
     }
 
+    /// A variable of the host may be computed when the program starts, and is then unknown.
     fn initial_bytes(&mut self, defined: &Defined<'a>, space: Option<Space>) -> Checked<Option<&'a [u8]>> {
         let Node::Local(local) = defined.place.node else { return follow_on() };
-        let mut has_address = false;
-        for effect in &defined.effects {
-            effect.walk(|term| {
-                has_address |= matches!(term.node, Node::Assign(_, value) if value.ty.pointee().is_some() && value.bits().is_none());
-            });
-        }
         match space {
-            None if has_address => Ok(None),
+            None if defined.holds_address() => Ok(None),
             None => Ok(self.bytes_of(&defined.effects, local).ok()),
-            Some(_) if has_address => refuse("an address in the initializer of a device variable", "Store an index."),
             Some(_) => self.bytes_of(&defined.effects, local).map(Some),
         }
     }

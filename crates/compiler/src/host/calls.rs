@@ -6,47 +6,60 @@ use super::scan::Scan;
 use super::{Host, HostArgument, Launch};
 use crate::check::{DeclarationId, Entity, GLOBAL, OBJECT_SHIFT};
 use crate::ir::Id;
-use crate::syntax::ast::{self, Expr, ExprKind, Path, TypeExpr};
+use crate::syntax::ast::{self, Expr, ExprKind, Item, ItemKind, Parameter, Path, Segment, TypeExpr};
 use crate::tree::*;
 use crate::{arithmetic, lower};
 
 /// How deep the host's calls are followed.
 const CALLS: u32 = 8;
+/// The members of a vector that change its length.
+const RESIZES: [&str; 8] = ["push_back", "emplace_back", "pop_back", "resize", "insert", "erase", "assign", "clear"];
 
 impl<'a> Scan<'_, 'a> {
     /// `main` and then, with its arguments unknown, each function with a launch that `main` does not lead to.
     pub(super) fn follow_entry_points(&mut self) {
         let declarations = (0..self.checker.declarations.len()).map(DeclarationId::new);
-        let functions =
-            declarations.map(|id| (id, self.checker.declarations[id].item)).filter(|(_, item)| !item.runs_on_device());
-        let mut functions: Vec<_> = functions.filter_map(|(id, item)| Some((id, item, item.body()?.tokens))).collect();
-        for _ in 0..CALLS {
-            let before = self.relevant.len();
-            for (_, item, tokens) in &functions {
-                let matters = |text: &str| {
-                    text.starts_with("cudaMalloc") || text == "cudaHostAlloc" || self.relevant.contains(text)
-                };
-                if tokens.windows(2).any(|pair| {
-                    (pair[0].text, pair[1].text) == ("<<", "<") || (pair[1].text != ";" && matters(pair[0].text))
-                }) {
-                    self.relevant.insert(item.name);
-                }
-            }
-            if self.relevant.len() == before {
-                break;
-            }
-        }
+        let mut functions: Vec<_> = declarations.map(|id| (id, self.checker.declarations[id].item)).collect();
+        self.find_relevant(functions.iter().map(|(_, item)| *item).collect());
+        functions.retain(|(_, item)| item.body().is_some() && !item.runs_on_device());
         // Callers mostly come after what they call.
         functions.reverse();
-        functions.sort_by_key(|(_, item, _)| item.name != "main");
-        for (declaration, item, _) in functions {
+        functions.sort_by_key(|(_, item)| item.name != "main");
+        for (declaration, item) in functions {
             if self.relevant.contains(item.name) && item.template.is_none() && !self.visited.contains(&declaration) {
                 // It is run with no arguments of its own.
                 let count = (item.name == "main").then(|| self.checker.constant(Type::INT, 1));
                 if let Ok(routine) = self.checker.routine(declaration, &[]) {
-                    self.follow(routine, &[count], &[]);
+                    self.follow(routine, None, &[count], &[]);
                 }
             }
+        }
+    }
+
+    fn find_relevant(&mut self, mut items: Vec<&'a Item<'a>>) {
+        let members =
+            |item: &&'a Item<'a>| if let ItemKind::Record(record) = item.kind { record.members } else { None };
+        items.extend(items.iter().filter_map(members).flatten().collect::<Vec<_>>());
+        items.extend(self.checker.outside.values().flatten());
+        items.retain(|item| !item.runs_on_device());
+        for _ in 0..CALLS {
+            let matters = |first: &str, second: &str| match first {
+                "<<" => second == "<",
+                _ => {
+                    matches!(second, "(" | "<")
+                        && (first.starts_with("cudaMalloc")
+                            || first == "cudaHostAlloc"
+                            || self.relevant.contains(first))
+                }
+            };
+            let leads_there = |item: &mut &Item| {
+                item.body().is_some_and(|body| body.tokens.windows(2).any(|pair| matters(pair[0].text, pair[1].text)))
+            };
+            let found: Vec<_> = items.extract_if(.., leads_there).map(|item| item.name).collect();
+            if found.is_empty() {
+                break;
+            }
+            self.relevant.extend(found);
         }
     }
 
@@ -57,6 +70,15 @@ impl<'a> Scan<'_, 'a> {
                 false
             }
             ExprKind::Call(Expr { kind: ExprKind::Name(path), .. }, arguments) => self.call(path, arguments).is_none(),
+            ExprKind::Call(Expr { kind: ExprKind::Member(object, name), .. }, arguments)
+                if self.relevant.contains(name.name) =>
+            {
+                self.member_call(object, name, arguments).is_none()
+            }
+            ExprKind::Call(Expr { kind: ExprKind::Member(vector, name), .. }, _) if RESIZES.contains(&name.name) => {
+                self.forget_named(vector);
+                true
+            }
             ExprKind::Lambda(lambda) => {
                 self.body(&lambda.call);
                 false
@@ -86,24 +108,54 @@ impl<'a> Scan<'_, 'a> {
                 self.pointer(pinned).and_then(|address| self.set(target, address))
             }
             (name, _) if self.relevant.contains(name) => {
-                let (routine, terms) = self.callee(path, arguments)?;
-                self.follow(routine, &terms, arguments);
+                let entity = self.checker.resolve(path).ok()?;
+                let (routine, terms) = self.callee(entity, &path.last, arguments)?;
+                self.follow(routine, None, &terms, arguments);
                 Some(())
             }
             _ => {
-                // `scanf("%d", &n)`.
-                for argument in arguments.iter().filter(|_| self.is_reached).collect::<Vec<_>>() {
-                    if let ExprKind::Unary("&", target @ Expr { kind: ExprKind::Name(_), .. }) = argument.kind
-                        && let Ok(place) = self.checker.expression(target)
-                        && place.is_place()
-                        && !path.last.name.starts_with("cudaMemcpy")
-                    {
-                        self.forget(place);
-                    }
-                }
+                self.forget_outputs(path, arguments);
                 None
             }
         }
+    }
+
+    /// A call that is not followed may change what it gets the address of, or a reference to: `scanf("%d", &n)`.
+    fn forget_outputs(&mut self, path: &Path<'a>, arguments: &'a [Expr<'a>]) {
+        let declared = match self.checker.resolve(path) {
+            Ok(Entity::Overloads(&[.., last])) => self.checker.declarations[last].item.function(),
+            _ => None,
+        };
+        let outputs = if path.last.name.starts_with("cudaMemcpy") { 1 } else { arguments.len() };
+        for (position, argument) in arguments.iter().enumerate().take(outputs) {
+            let target =
+                match (argument.without_casts().kind, declared.and_then(|function| function.parameter(position))) {
+                    (ExprKind::Unary("&", target @ Expr { kind: ExprKind::Name(_) | ExprKind::Member(..), .. }), _) => {
+                        target
+                    }
+                    (_, Some(Parameter { of: TypeExpr::Reference { to, .. }, .. }))
+                        if !matches!(to, TypeExpr::Qualified { .. }) =>
+                    {
+                        argument
+                    }
+                    _ => continue,
+                };
+            self.forget_named(target);
+        }
+    }
+
+    fn forget_named(&mut self, target: &Expr<'a>) {
+        if let Some(place) = self.checker.expression(target).ok().filter(|place| self.is_reached && place.is_place()) {
+            self.forget(place);
+        }
+    }
+
+    fn member_call(&mut self, object: &Expr<'a>, name: &Segment<'a>, arguments: &'a [Expr<'a>]) -> Option<()> {
+        let object = self.checker.expression(object).ok().and_then(|object| self.frozen(object))?;
+        let entity = self.checker.member(object, name).ok()?;
+        let (routine, terms) = self.callee(entity, name, arguments)?;
+        self.follow(routine, Some(object), &terms, arguments);
+        Some(())
     }
 
     fn pointer(&mut self, expression: &'a Expr<'a>) -> Option<u64> {
@@ -123,14 +175,32 @@ impl<'a> Scan<'_, 'a> {
         self.set(target, address)
     }
 
-    fn callee(&mut self, path: &Path<'a>, arguments: &[Expr<'a>]) -> Option<(RoutineId, Vec<Option<Ref<'a>>>)> {
-        let Entity::Overloads(candidates) = self.checker.resolve(path).ok()? else { return None };
-        let given = self.checker.template_arguments(path.last.arguments.unwrap_or_default()).ok()?;
+    fn callee(
+        &mut self,
+        entity: Entity<'a>,
+        name: &Segment<'a>,
+        arguments: &[Expr<'a>],
+    ) -> Option<(RoutineId, Vec<Option<Ref<'a>>>)> {
         let terms: Vec<_> = arguments.iter().map(|argument| self.checker.expression(argument).ok()).collect();
-        Some((self.checker.choose_loosely(candidates, &given, &terms)?, terms))
+        let routine = match entity {
+            Entity::Overloads(candidates) => {
+                let given = self.checker.template_arguments(name.arguments.unwrap_or_default()).ok()?;
+                self.checker.choose_loosely(candidates, &given, &terms)?
+            }
+            // `auto kernel = reduce<float>;`
+            Entity::Local(&Term { ty: Type { kind: Kind::Function(routine), .. }, .. }, _) => routine,
+            _ => return None,
+        };
+        Some((routine, terms))
     }
 
-    fn follow(&mut self, routine: RoutineId, terms: &[Option<Ref<'a>>], spelled: &'a [Expr<'a>]) {
+    fn follow(
+        &mut self,
+        routine: RoutineId,
+        object: Option<Ref<'a>>,
+        terms: &[Option<Ref<'a>>],
+        spelled: &'a [Expr<'a>],
+    ) {
         let Some((item, scope)) = self.checker.definition(routine).filter(|_| self.calls < CALLS) else { return };
         self.visited.insert(self.checker.routines[routine].declaration);
         let (types, declared) =
@@ -147,7 +217,13 @@ impl<'a> Scan<'_, 'a> {
                 this.checker.bind(parameter.name, entity);
                 this.note_division(parameter.name, divided.get(index) == Some(&true));
             }
+            // A member that is called by its bare name has the same object.
+            let outer = object.map(|object| {
+                this.checker.bind("this", Entity::Value(this.checker.address(object)));
+                this.checker.replace_object(Some(object))
+            });
             this.body(item);
+            outer.into_iter().for_each(|outer| _ = this.checker.replace_object(outer));
         });
         self.calls -= 1;
         self.checker.scope = outer;
@@ -163,7 +239,7 @@ impl<'a> Scan<'_, 'a> {
         Some(place)
     }
 
-    fn body(&mut self, item: &ast::Item<'a>) {
+    fn body(&mut self, item: &Item<'a>) {
         if let Some((function, body)) = item.function().zip(item.body())
             && self.checker.spend(body.tokens.len() as u64 / 4).is_ok()
         {
@@ -174,7 +250,8 @@ impl<'a> Scan<'_, 'a> {
 
     fn launch(&mut self, launch: &'a ast::Launch<'a>) -> Option<()> {
         let ExprKind::Name(path) = launch.kernel.kind else { return None };
-        let (kernel, terms) = self.callee(path, launch.arguments)?;
+        let entity = self.checker.resolve(path).ok()?;
+        let (kernel, terms) = self.callee(entity, &path.last, launch.arguments)?;
         let types = self.checker.routines[kernel].parameters;
         let values: Vec<_> = terms.iter().zip(types).map(|(&term, &ty)| self.computed(term?, ty)).collect();
         let argument = |input: &lower::Input<'a>| {

@@ -22,6 +22,8 @@ pub(super) struct Scan<'s, 'a> {
     pub returned: Option<Ref<'a>>,
     /// False in a branch that is passed over. Its launches still tell which instances there are.
     pub is_reached: bool,
+    /// False in a branch or loop that may or may not run.
+    is_certain: bool,
     /// The places that have been assigned, so that they can be forgotten after a loop or an uncertain branch.
     assigned: Vec<Ref<'a>>,
 }
@@ -37,6 +39,7 @@ pub fn launches(checker: &mut Checker<'_>) -> Vec<Launch> {
         calls: 0,
         returned: None,
         is_reached: true,
+        is_certain: true,
         assigned: Vec::new(),
     };
     let outside = scan.checker.set_aside(limits::HOST_STEPS);
@@ -79,10 +82,11 @@ impl<'a> Scan<'_, 'a> {
 
     /// Walks what runs or not, or may run, as `runs` says.
     fn perhaps(&mut self, runs: Option<bool>, work: impl FnOnce(&mut Self)) {
-        let (was_reached, before) = (self.is_reached, self.assigned.len());
+        let (outer, before) = ((self.is_reached, self.is_certain), self.assigned.len());
+        self.is_certain &= runs.is_some();
         self.is_reached &= runs != Some(false);
         work(self);
-        self.is_reached = was_reached;
+        (self.is_reached, self.is_certain) = outer;
         if runs.is_none() {
             self.assigned.split_off(before).into_iter().for_each(|place| self.forget(place));
         }
@@ -175,6 +179,10 @@ impl<'a> Scan<'_, 'a> {
     }
 
     pub(super) fn effect(&mut self, expression: &'a Expr<'a>) {
+        // The program is taken to get no options, so its defaults stand.
+        if !self.is_certain && reads_options(expression) {
+            return;
+        }
         let (target, changed) = match expression.kind {
             ExprKind::Binary(",", first, second) => {
                 return [first, second].into_iter().for_each(|each| self.effect(each));
@@ -258,7 +266,7 @@ impl<'a> Scan<'_, 'a> {
     }
 
     /// A term that will give later what this one gives now.
-    fn frozen(&mut self, term: Ref<'a>) -> Option<Ref<'a>> {
+    pub(super) fn frozen(&mut self, term: Ref<'a>) -> Option<Ref<'a>> {
         let value = self.checker.value(term).ok()?;
         let bits = self.checker.run(&mut self.machine, value).ok()?;
         Some(if value.is_place() {
@@ -278,6 +286,15 @@ impl<'a> Scan<'_, 'a> {
         let value = self.checker.converted(term, ty).ok()?;
         self.checker.run(&mut self.machine, value).ok()
     }
+}
+
+fn reads_options<'a>(expression: &'a Expr<'a>) -> bool {
+    let mut reads = false;
+    expression.walk(|each| {
+        reads |= matches!(each.kind, ExprKind::Name(path) if matches!(path.last.name, "argv" | "optarg"));
+        true
+    });
+    reads
 }
 
 /// `&&` of what may be unknown.

@@ -4,6 +4,7 @@ use warpscope_model::Scalar;
 
 use super::Lowering;
 use crate::check::{Checked, fail};
+use crate::intrinsic::READ_ONLY;
 use crate::ir::{self, Access, Binary, Comparison, Value};
 use crate::tree::*;
 
@@ -17,6 +18,13 @@ pub struct Place {
     pub address: Value,
     /// What the address is known to be a multiple of.
     align: u32,
+    read_only: bool,
+}
+
+impl Place {
+    fn new(address: Value, align: u32) -> Self {
+        Self { address, align, read_only: false }
+    }
 }
 
 impl<'a> Lowering<'_, 'a> {
@@ -27,7 +35,7 @@ impl<'a> Lowering<'_, 'a> {
                 layout.bytes
             ));
         }
-        Ok(Place { address: self.b.slot(layout.bytes.max(1) as u32, layout.align), align: layout.align })
+        Ok(Place::new(self.b.slot(layout.bytes.max(1) as u32, layout.align), layout.align))
     }
 
     pub(super) fn local(&mut self, local: LocalId) -> Checked<Place> {
@@ -35,7 +43,7 @@ impl<'a> Lowering<'_, 'a> {
         let address =
             self.slots.get(&local).copied().map_or_else(|| self.slot(layout).map(|place| place.address), Ok)?;
         self.slots.insert(local, address);
-        Ok(Place { address, align: layout.align })
+        Ok(Place::new(address, layout.align))
     }
 
     pub(super) fn part(&mut self, whole: Place, offset: u64) -> Place {
@@ -43,7 +51,7 @@ impl<'a> Lowering<'_, 'a> {
             return whole;
         }
         let align = whole.align.min(1 << offset.trailing_zeros().min(31));
-        Place { address: self.b.by(Binary::Add, whole.address, offset as i64), align }
+        Place { address: self.b.by(Binary::Add, whole.address, offset as i64), align, ..whole }
     }
 
     pub(super) fn place(&mut self, term: Ref<'a>) -> Checked<Place> {
@@ -51,7 +59,7 @@ impl<'a> Lowering<'_, 'a> {
         let address = match term.node {
             Node::Local(local) => return self.local(local),
             Node::Static(id) => {
-                return Ok(Place { address: self.global(id), align: self.checker.statics[id].layout.align });
+                return Ok(Place::new(self.global(id), self.checker.statics[id].layout.align));
             }
             Node::Part(whole, offset) => return self.place(whole).map(|whole| self.part(whole, offset)),
             Node::Sequence(effects, result) => {
@@ -70,12 +78,19 @@ impl<'a> Lowering<'_, 'a> {
             }
             _ => return fail("this has no address"),
         };
-        Ok(Place { address, align: self.checker.layout(term.ty).map_or(1, |layout| layout.align) })
+        let read_only = matches!(term.node, Node::Dereference(&Term { node: Node::Call(routine, _), .. })
+            if self.checker.routines[routine].name == READ_ONLY);
+        Ok(Place { address, align: self.checker.layout(term.ty).map_or(1, |layout| layout.align), read_only })
     }
 
     fn access(place: Place, ty: Type) -> Access {
         let scalar = ty.scalar().unwrap_or(Scalar::U64);
-        Access { align: place.align.max(scalar.bytes()), volatile: ty.is_volatile, ..Access::of(scalar) }
+        Access {
+            align: place.align.max(scalar.bytes()),
+            volatile: ty.is_volatile,
+            read_only: place.read_only,
+            ..Access::of(scalar)
+        }
     }
 
     pub(super) fn load(&mut self, place: Place, ty: Type) -> Value {

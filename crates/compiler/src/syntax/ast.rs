@@ -127,9 +127,8 @@ impl<'a> Expr<'a> {
                 | Construct(_, Initializer::Value(a)) => rest.push(a),
                 Binary(_, a, b) => rest.extend([b, a]),
                 Conditional(a, b, c) => rest.extend([c, b, a]),
-                Call(_, each) | List(each) | Construct(_, Initializer::Arguments(each)) => {
-                    rest.extend(each.iter().rev())
-                }
+                Call(callee, each) => rest.extend(each.iter().rev().chain([callee])),
+                List(each) | Construct(_, Initializer::Arguments(each)) => rest.extend(each.iter().rev()),
                 _ => {}
             }
         }

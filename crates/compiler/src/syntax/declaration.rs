@@ -84,6 +84,13 @@ impl<'a> Parser<'a, '_> {
 
     pub(super) fn declaration(&mut self, items: &mut Vec<Item<'a>>, context: Context<'a>) -> Parsed<'a, ()> {
         let span = self.span();
+        if let Some(keyword) = self.misspelt_keyword() {
+            return Err(self.error(
+                &format!("`{keyword}` has two underscores on each side"),
+                span,
+                Mend::Replace(keyword),
+            ));
+        }
         match (self.peek(), self.text(self.at + 1), self.text(self.at + 2)) {
             (";", ..) => self.at += 1,
             ("__pack__", ..) => (self.at, self.packs) = (self.at + 1, !self.packs),
@@ -121,6 +128,13 @@ impl<'a> Parser<'a, '_> {
             _ => self.declarators(items, context)?,
         }
         Ok(())
+    }
+
+    /// `_shared_ float`.
+    fn misspelt_keyword(&self) -> Option<&'static str> {
+        let is_meant =
+            |keyword: &&str| keyword.trim_matches('_') == self.peek().trim_matches('_') && *keyword != self.peek();
+        ["__shared__", "__device__", "__constant__"].into_iter().find(is_meant).filter(|_| self.is_type(self.at + 1))
     }
 
     pub(super) fn braced_items(&mut self, context: Context<'a>) -> Parsed<'a, &'a [Item<'a>]> {

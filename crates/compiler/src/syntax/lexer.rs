@@ -10,6 +10,8 @@ pub enum Kind {
     Newline,
     #[regex(r"[ \t\x0b\x0c\u{a0}\u{ad}\u{2000}-\u{200f}\u{2028}\u{202f}\u{2060}\u{3000}\u{feff}]+")]
     #[regex(r"\\[ \t\u{a0}]*\n")]
+    // A terminal's colours.
+    #[regex(r"\x1b\[[0-9;]*m")]
     #[token("//", line_comment)]
     #[token("/*", block_comment)]
     Space,

@@ -15,6 +15,12 @@ pub fn code_start(source: &str) -> Span {
 pub fn clean(source: &str) -> String {
     let mut lines: Vec<String> = source.replace("\r\n", " \n").split(['\n', '\r']).map(str::to_owned).collect();
     blank_markdown(&mut lines);
+    // A notebook's cell starts like `%%writefile a.cu`.
+    if let Some(first) =
+        lines.iter_mut().find(|line| !indented(line).is_empty()).filter(|line| indented(line).starts_with("%%"))
+    {
+        blank(first, first.len());
+    }
     blank_line_numbers(&mut lines);
     lines.join("\n")
 }

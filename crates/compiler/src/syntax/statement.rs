@@ -240,9 +240,10 @@ impl<'a> Parser<'a, '_> {
         let node = |kind| self.alloc(Expr { kind, span });
         let hidden = |name, of, value| *self.declaring(Parameter { name, of, ..variable }, Initializer::Value(value));
         let (array, index) = (self.mention("the range", span), self.mention("the index", span));
-        let length = node(ExprKind::Call(self.mention("__range_length", span), std::slice::from_ref(array)));
+        let ask = |name| node(ExprKind::Call(self.mention(name, span), std::slice::from_ref(array)));
+        let (start, length) = (ask("__range_start"), ask("__range_length"));
         let (test, step) = (node(ExprKind::Binary("<", index, length)), node(ExprKind::Unary("++", index)));
-        let element = hidden(variable.name, variable.of, node(ExprKind::Binary("[]", array, index)));
+        let element = hidden(variable.name, variable.of, node(ExprKind::Binary("[]", start, index)));
         let array = hidden("the range", &TypeExpr::Reference { to: &TypeExpr::Auto, is_rvalue: true }, range);
         let index = hidden("the index", &TypeExpr::Auto, node(ExprKind::Literal(Scalar::I32, 0)));
         let body = self.alloc(Stmt { kind: StmtKind::Block(self.alloc([element, body])), span });

@@ -2,7 +2,7 @@
 
 use warpscope_compiler::Options;
 
-use crate::support::{card, run};
+use crate::support::{assert_none, card, run};
 
 const POINTS: u32 = 2048;
 const EDGES: &str = "0, -0.0, 1, -1, 2, -2, 0.5, 3, -3, INFINITY, -INFINITY, NAN, 1e-40, -1e-40, 1e38, -1e38";
@@ -102,7 +102,7 @@ fn check(options: &Options) {
             faults.extend((error > most).then(|| format!("{} as {ty} is {error:.1} ulps off at {at:?}", case.0)));
         }
     }
-    assert!(faults.is_empty(), "{faults:#?}");
+    assert_none(faults);
 }
 
 #[test]

@@ -1,11 +1,12 @@
-//! The whole programs in tests/programs, against what they left in their buffers on a real H200.
+//! The whole programs in tests/programs, against what they left in their buffers on a real H200 or, for the third and
+//! fourth rounds, when built by g++.
 
 use std::fs;
 
 use warpscope_compiler::Options;
 use warpscope_sim::Run;
 
-use crate::support::{card, run};
+use crate::support::{assert_none, card, run};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs");
 /// Of a buffer's norm. Sums of floats may be taken in another order, and a half may round the other way.
@@ -59,7 +60,7 @@ fn check(group: &str) {
         });
         faults.extend(builds.err());
     }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    assert_none(faults);
 }
 
 #[test]
@@ -75,4 +76,14 @@ fn first_round() {
 #[test]
 fn second_round() {
     check("second");
+}
+
+#[test]
+fn third_round() {
+    check("third");
+}
+
+#[test]
+fn fourth_round() {
+    check("fourth");
 }

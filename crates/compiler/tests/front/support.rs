@@ -61,3 +61,10 @@ fn bytes(text: &str, scalar: Scalar) -> Vec<u8> {
         _ => text.parse::<i128>().unwrap().to_le_bytes()[..scalar.bytes() as usize].to_vec(),
     }
 }
+
+/// Shows all the faults of a table of cases at once.
+#[track_caller]
+pub fn assert_none(faults: impl IntoIterator<Item = String>) {
+    let faults: Vec<_> = faults.into_iter().collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}

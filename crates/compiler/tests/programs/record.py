@@ -1,8 +1,12 @@
 #!/usr/bin/env python3
-"""Runs each program here on a real GPU, and prints what its buffers then hold: `record.py > recorded.txt`.
+"""Runs programs without Warpscope, and prints what their buffers then hold, as lines for recorded.txt.
 
-It needs nvcc. A line `// fill TYPE NAME: EXPR` gives a buffer its contents; the host code calls that buffer NAME,
-`d_NAME` or `dev_NAME`. Each line of the output has a program, a buffer, its sum, norm and checksum, and its first values.
+    record.py gpu FILE...   needs nvcc and a GPU of compute capability 9.0
+    record.py cpu FILE...   needs g++, and a program that keeps to what emulator.h has
+
+A line `// fill TYPE NAME: EXPR` gives a buffer its contents; the host code calls that buffer NAME, `d_NAME` or
+`dev_NAME`.
+Each line of the output has a program, a buffer, its sum, norm and checksum, and its first values.
 """
 
 import os
@@ -14,7 +18,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 HARNESS = r"""
-#include <cuda_fp16.h>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
@@ -49,6 +52,23 @@ inline cudaError_t allocate(void** to, size_t bytes, const char* spelled) {
 """
 
 
+def for_gpu(source: Path, folder: Path) -> list[str | Path]:
+    flags = ["-std=c++17", "-arch=sm_90", "--expt-relaxed-constexpr", "--extended-lambda"]
+    return ["nvcc", *flags, "-include", "cuda_fp16.h", source]
+
+
+def for_cpu(source: Path, folder: Path) -> list[str | Path]:
+    text = re.sub(r"#include *<(cuda|cooperative_groups|math_constants).*", "", source.read_text())
+    text = re.sub(r"asm volatile\(.*?\);", "abort();", text)
+    text = re.sub(r"extern __shared__.*?(\w+)\[\];", r"auto& \1 = emulator::dynamic_shared;", text)
+    text = re.sub(r"alignas(\(\d+\))", r"__align__\1", text).replace("static __shared__", "static")
+    launch = r"([\w:]+(?:<[^;(){}]*?>)?) *<<<(.*?)>>> *(\((?:[^()]|\([^()]*\))*\))"
+    rewritten = folder / "program.cpp"
+    rewritten.write_text(re.sub(launch, r"emulator::launch([&] { \1\3; }, \2)", text))
+    flags = ["-std=c++20", "-fsigned-char", "-fno-strict-aliasing", "-fpermissive"]
+    return ["g++", *flags, "-include", Path(__file__).with_name("emulator.h"), rewritten]
+
+
 def record(source: Path) -> list[str]:
     fills = re.findall(r"^// fill (.+?) (\S+): (.*)$", source.read_text(), re.M)
     buffers = "".join(
@@ -59,8 +79,8 @@ def record(source: Path) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         header, binary = Path(folder, "harness.h"), Path(folder, "program")
         header.write_text(HARNESS.replace("BUFFERS", buffers))
-        flags = ["-w", "-std=c++17", "-arch=sm_90", "--expt-relaxed-constexpr", "--extended-lambda"]
-        built = subprocess.run(["nvcc", *flags, "-include", header, "-o", binary, source], stdout=sys.stderr)
+        command = {"gpu": for_gpu, "cpu": for_cpu}[sys.argv[1]](source, Path(folder))
+        built = subprocess.run([*command, "-w", "-include", header, "-o", binary], stdout=sys.stderr)
         output = "" if built.returncode else subprocess.run([binary], capture_output=True, text=True).stdout
     lines = sorted(program + line[1:] for line in output.splitlines() if line.startswith("@ "))
     if len(lines) != len(fills):
@@ -70,5 +90,5 @@ def record(source: Path) -> list[str]:
 
 if __name__ == "__main__":
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for recorded in pool.map(record, sorted(Path(__file__).resolve().parent.glob("*/*.cu"))):
+        for recorded in pool.map(record, [Path(name).resolve() for name in sys.argv[2:]]):
             print(*recorded, sep="\n")
