@@ -115,11 +115,21 @@ fn the_report_shows_each_peak() {
 }
 
 #[test]
-#[ignore = "fails: too few pairs: 4.15 against 4.5"]
 fn only_a_mix_of_pipes_issues_in_pairs() {
     for (gpu, mixed, peak, adds) in [("gpu gtx960", 4.5, 6.0, 4.0), ("gpu p100", 2.2, 3.0, 2.0)] {
         between(&run("dual-issue", &[gpu]), "issued_ipc", mixed, peak);
-        between(&run("dual-issue", &[gpu, "define MIX=0"]), "issued_ipc", 0.9 * adds, adds);
+        let alone = run("dual-issue", &[gpu, "define MIX=0"]);
+        let executed = alone.instructions.iter().filter(|it| it.listed.opcode == "FADD").map(|it| it.cost.executed);
+        let rate = executed.sum::<f64>() / value(&alone, "active_cycles");
+        assert!((0.9 * adds..=adds).contains(&rate), "{gpu}: {rate} adds in a cycle");
+    }
+}
+
+#[test]
+#[ignore = "fails: 4.03 and 2.01, since the loop's own few instructions pair with the adds"]
+fn a_loop_of_adds_stays_under_one_instruction_for_each_scheduler() {
+    for (gpu, most) in [("gpu gtx960", 4.0), ("gpu p100", 2.0)] {
+        between(&run("dual-issue", &[gpu, "define MIX=0"]), "issued_ipc", 0.9 * most, most);
     }
 }
 

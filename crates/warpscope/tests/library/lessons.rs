@@ -58,7 +58,6 @@ fn check(lesson: &Lesson) {
 }
 
 #[test]
-#[ignore = "fails: the dual-issue lesson gets too few pairs"]
 fn each_start_fails_each_solution_passes_and_less_work_does_not() {
     let lessons = LESSONS.iter().map(|listed| Lesson::built_in(listed.id)).chain([Lesson::parse(TEMPLATE)]);
     let lessons: Vec<_> = lessons.map(Result::unwrap).collect();
@@ -68,7 +67,6 @@ fn each_start_fails_each_solution_passes_and_less_work_does_not() {
 
 /// A lesson's figures are filled in, but the words around them are fixed. These are the bounds that keep them true.
 #[test]
-#[ignore = "fails: the dual-issue lesson gets too few pairs"]
 fn the_figures_bear_out_the_words_around_them() {
     let claims = include_str!("claims.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     let claims: Vec<[&str; 4]> =

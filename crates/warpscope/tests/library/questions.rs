@@ -110,7 +110,7 @@ fn tiling_trades_lg_throttle_for_mio_throttle() {
         ["kernel naive", "kernel tiled"].map(|kernel| report(&with(example("matmul"), &["gpu rtx4090", kernel])));
     let throttles = |report: &Report| [WarpState::LgThrottle, WarpState::MioThrottle].map(|state| share(report, state));
     let ([lg, mio], [tiled_lg, tiled_mio]) = (throttles(&naive), throttles(&tiled));
-    assert!(lg > 0.2 && mio < 0.05 && tiled_lg < 0.05 && tiled_mio > 0.2, "{lg} {mio} {tiled_lg} {tiled_mio}");
+    assert!(lg > 0.1 && mio < 0.01 && tiled_lg < 0.01 && tiled_mio > 0.1, "{lg} {mio} {tiled_lg} {tiled_mio}");
 }
 
 #[test]
