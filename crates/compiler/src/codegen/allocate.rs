@@ -1,7 +1,5 @@
 //! Gives each group of words real registers: the lowest that are free, but for the sake of banks and of waits.
 
-use std::cmp::Reverse;
-
 use smallvec::SmallVec;
 use warpscope_gpu::Card;
 use warpscope_isa::{Class, External, File, Register};
@@ -9,6 +7,7 @@ use warpscope_isa::{Class, External, File, Register};
 use super::live::{Range, Ranges, ranges};
 use super::machine::{FIRST_VIRTUAL, Machine, STACK_POINTER};
 use super::spill::spill;
+use crate::ir::sort_by_rank;
 
 /// nvcc starts at UR4.
 const FIRST_UNIFORM: u32 = 4;
@@ -45,9 +44,9 @@ pub fn allocate(machine: &mut Machine, general: u32, spills: bool, card: &Card) 
             let mut attempt = |groups: &[Register], choosy| {
                 Registers::new(file, count, &demands, card).assign(groups, choosy, &mut assigned)
             };
-            groups.sort_by_cached_key(|&group| demands.of(group).map(|range| range.start).min());
+            sort_by_rank(&mut groups, |&group| demands.of(group).map(|range| range.start.into()).min().unwrap_or(0));
             let mut widest_first = groups.clone();
-            widest_first.sort_by_key(|group| Reverse(group.width));
+            sort_by_rank(&mut widest_first, |group| (!group.width).into());
             let attempts = [(&groups, true), (&widest_first, true), (&groups, false), (&widest_first, false)];
             if attempts.into_iter().any(|(groups, choosy)| attempt(groups, choosy).is_empty()) {
                 break;
@@ -56,7 +55,7 @@ pub fn allocate(machine: &mut Machine, general: u32, spills: bool, card: &Card) 
                 return false;
             }
             // What was made for a spill goes first, as it cannot be spilled again.
-            groups.sort_by_cached_key(|&group| (group.index < unspilled, Reverse(demands.density(group))));
+            sort_by_rank(&mut groups, |&group| if group.index < unspilled { !demands.density(group) } else { 0 });
             let left = attempt(&groups, false);
             if left.is_empty() {
                 break;

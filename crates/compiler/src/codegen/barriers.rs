@@ -1,14 +1,12 @@
 //! Puts `BSSY` and `BSYNC` around each region in which a warp splits, or `SSY` and `SYNC` before Volta.
 
-use std::cmp::Reverse;
-
 use rustc_hash::FxHashSet;
 use warpscope_gpu::Capability;
 use warpscope_isa::{Opcode, Operand, Value};
 
 use super::convergence::{Flow, Region};
 use super::machine::{Basic, Effect, Ending, Item, Machine, not};
-use crate::ir::Block;
+use crate::ir::{Block, sort_by_rank};
 
 /// `B0` to `B15`. Regions that lie deeper meet only where the one around them does.
 const BARRIERS: u8 = 16;
@@ -22,7 +20,7 @@ pub fn add(machine: &mut Machine, capability: Capability) {
         let joins: FxHashSet<_> = regions.iter().map(|(region, _)| region.join).collect();
         regions.extend(regions_with_breaks(machine).into_iter().filter(|(region, _)| !joins.contains(&region.join)));
     }
-    regions.sort_by_key(|(region, _)| Reverse(region.inside.len()));
+    sort_by_rank(&mut regions, |(region, _)| !(region.inside.len() as u64));
     let (mut depths, mut before) = (machine.blocks.with(0), machine.blocks.with(Vec::new()));
     for (Region { start, inside, join }, escapes) in regions {
         let barrier = inside.iter().map(|&block| depths[block]).max().unwrap_or(0);

@@ -1,11 +1,10 @@
 //! Makes one register of the two in a copy, wherever neither is written while the other is live.
 
-use std::cmp::Reverse;
-
 use smallvec::SmallVec;
 
 use super::live::{Range, Ranges, ranges};
 use super::machine::{FIRST_VIRTUAL, Machine};
+use crate::ir::sort_by_rank;
 
 /// A position at which a word is written, and the word that it is copied from there, if any.
 type Write = (u32, Option<u32>);
@@ -26,15 +25,17 @@ pub fn coalesce(machine: &mut Machine) {
         for item in &machine.blocks[block].items {
             let copied = item.copied().filter(|&(to, from)| to.min(from) >= FIRST_VIRTUAL);
             item.writes().for_each(|word| classes.writes[word as usize].push((position, copied.map(|(_, from)| from))));
-            copies.extend(copied.map(|copy| (Reverse(machine.blocks[block].depth), position, copy)));
+            copies.extend(copied.map(|copy| (machine.blocks[block].depth, copy)));
             position += 2;
         }
         position += 2;
     }
-    copies.sort_unstable();
-    for (.., (to, from)) in copies {
+    sort_by_rank(&mut copies, |&(depth, _)| (!depth).into());
+    for (_, (to, from)) in copies {
         let mut ends = [from, to].map(|word| classes.find(word)).map(|word| (word, machine.groups[word as usize]));
-        ends.sort_by_key(|(_, group)| Reverse(group.width));
+        if ends[0].1.width < ends[1].1.width {
+            ends.reverse();
+        }
         let [(kept, wide), (other, narrow)] = ends;
         // The narrower group moves into the wider as a whole, and must be aligned there.
         let Some(shift) = (kept - wide.index).checked_sub(other - narrow.index) else { continue };

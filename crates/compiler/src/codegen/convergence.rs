@@ -1,10 +1,8 @@
 //! Where the lanes of a warp part, where they meet again, and where the warp is known to be whole.
 
-use std::cmp::Reverse;
-
 use smallvec::SmallVec;
 
-use crate::ir::{Block, Dominators, Edges, Table};
+use crate::ir::{Block, Dominators, Edges, Table, sort_by_rank};
 
 /// What a block's ending does to a warp.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,7 +22,6 @@ pub struct Region {
 }
 
 pub struct Convergence {
-    /// Outer ones first.
     pub regions: Vec<Region>,
     /// Whether all lanes that have not exited run a block together.
     pub whole: Table<Block, bool>,
@@ -59,7 +56,7 @@ impl Flow {
         let mut ends = all.with(false);
         let last: SmallVec<_> = dominators.flow.iter().copied().filter(|&block| kept[block].is_empty()).collect();
         flood(&predecessors, &mut ends, last.to_vec());
-        dropped.sort_unstable_by_key(|&(size, from, _)| Reverse((size, dominators.position(from))));
+        sort_by_rank(&mut dropped, |&(size, from, _)| !(u64::from(size) << 32 | u64::from(dominators.position(from))));
         for (_, from, to) in dropped {
             if !ends[from] {
                 kept[from].push(to);
@@ -100,7 +97,6 @@ impl Flow {
         flood(&self.all, &mut apart, scattered);
         regions.iter().flat_map(|region| &region.inside).for_each(|&block| apart[block] = true);
         apart.iter_mut().for_each(|apart| *apart = !*apart);
-        regions.sort_by_key(|region| Reverse(region.inside.len()));
         Convergence { regions, whole: apart }
     }
 

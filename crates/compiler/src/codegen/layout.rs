@@ -16,8 +16,9 @@ pub fn order(function: &Function, nest: &Nest) -> Vec<Block> {
         let block = &function.blocks[block];
         block.insts.first().map_or(block.exit_span, |&first| function.values[first].span).start
     };
-    for successors in edges.iter_mut() {
-        successors.sort_by_key(|&to| (std::cmp::Reverse(nest.depth(to)), !function.blocks[to].cold, start(to)));
+    let rank = |to: Block| (!nest.depth(to), !function.blocks[to].cold, start(to));
+    for successors in edges.iter_mut().filter(|successors| matches!(successors[..], [a, b] if rank(a) > rank(b))) {
+        successors.reverse();
     }
     Dominators::new(&edges, Block::ENTRY).flow
 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use warpscope_isa::Register;
 
 use super::machine::{Effect, FIRST_VIRTUAL, Machine};
-use crate::ir::{Block, Edges, Table};
+use crate::ir::{Block, Edges, Table, sort_by_rank};
 
 /// The words that are live at the start and at the end of each block, in rising order.
 pub struct Liveness {
@@ -41,7 +41,7 @@ impl Liveness {
             }
             exposed.extend(block.ending.word().filter(|&word| is_new(&written, word)).map(|word| (word, id)));
         }
-        exposed.sort_unstable();
+        sort_by_rank(&mut exposed, |&(word, _)| word.into());
         let mut live = Self { entering: machine.blocks.with(Vec::new()), leaving: machine.blocks.with(Vec::new()) };
         let (mut writer, mut pending) = (machine.blocks.with(u32::MAX), Vec::new());
         for reads in exposed.chunk_by(|a, b| a.0 == b.0) {

@@ -9,7 +9,7 @@ use warpscope_isa::{Class, File, Hazards, Unit};
 
 use super::live::Liveness;
 use super::machine::{Basic, Effect, FIRST_VIRTUAL, Item, Machine};
-use crate::ir::Block;
+use crate::ir::{Block, sort_by_rank};
 
 /// How far an instruction may come forward. It keeps the pass linear.
 const WINDOW: usize = 192;
@@ -134,7 +134,7 @@ impl Graph {
         }
         let mut pending: Vec<_> =
             (0..self.nodes.len()).rev().filter(|&index| self.nodes[index].followers.is_empty()).collect();
-        pending.sort_by_key(|&index| items[index].effect != Effect::Fence);
+        sort_by_rank(&mut pending, |&index| (items[index].effect != Effect::Fence).into());
         let (mut order, mut done) = (Vec::new(), vec![false; self.nodes.len()]);
         while let Some(&index) = pending.last() {
             match needs[index].pop() {

@@ -6,6 +6,7 @@ use warpscope_isa::{Address, File, Opcode, Operand, Register, Value};
 use warpscope_model::Span;
 
 use super::machine::{Effect, Ending, Item, Machine, STACK_POINTER, not};
+use crate::ir::sort_by_rank;
 
 /// Where each spilled word is kept: at an address, or in a register.
 type Homes = FxHashMap<u32, Operand>;
@@ -43,7 +44,7 @@ pub fn spill(machine: &mut Machine, groups: &[Register]) {
 fn rewrite(machine: &mut Machine, homes: &Homes, mut item: Item, items: &mut Vec<Item>) {
     let spilled = |words: &mut dyn Iterator<Item = u32>| {
         let mut words: Vec<_> = words.filter(|word| homes.contains_key(word)).collect();
-        words.sort_unstable();
+        sort_by_rank(&mut words, |&word| word.into());
         words.dedup();
         words
     };

@@ -4,7 +4,7 @@ use warpscope_gpu::Card;
 use warpscope_isa::{Abi, Place, SharedArray, Variable};
 use warpscope_model::{Diagnostic, Span};
 
-use crate::ir::{Function, GlobalId, Module, Op, Slot, Space, Table};
+use crate::ir::{Function, GlobalId, Module, Op, Slot, Space, Table, sort_by_rank};
 
 /// More than this must be asked for at the launch, on every card.
 const MAX_STATIC_SHARED: u32 = 48 * 1024;
@@ -66,7 +66,7 @@ impl Storage {
             (module.globals.with((Space::Generic, 0)), Vec::new(), Vec::new());
         let mut ids: Vec<_> =
             module.globals.keys().filter(|&id| used[id] || module.globals[id].space != Space::Shared).collect();
-        ids.sort_by_key(|&id| module.globals[id].bytes.is_none());
+        sort_by_rank(&mut ids, |&id| module.globals[id].bytes.is_none().into());
         for id in ids {
             let global = &module.globals[id];
             let (name, element, bytes) = (global.name.clone(), global.element, global.bytes.unwrap_or(0));

@@ -1,6 +1,6 @@
 //! Natural loops, each with one way in and one way round.
 
-use super::{Block, Dominators, Exit, Function, Table};
+use super::{Block, Dominators, Exit, Function, Table, sort_by_rank};
 
 pub struct Loop {
     pub header: Block,
@@ -81,7 +81,7 @@ impl Nest {
                 Some(_) => {}
             }
         }
-        blocks.sort_unstable_by_key(|&block| self.dominators.position(block));
+        sort_by_rank(&mut blocks, |&block| self.dominators.position(block).into());
         self.loops.push(Loop { header, preheader, latch, blocks, innermost, depth: 1, parent: None });
     }
 

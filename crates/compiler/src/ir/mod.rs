@@ -23,7 +23,7 @@ pub use edit::Replacements;
 pub use loops::{Loop, Nest};
 pub use op::*;
 pub(crate) use table::ids;
-pub use table::{Id, Table};
+pub use table::{Id, Table, sort_by_rank};
 
 ids! {
     /// An instruction, and its result.

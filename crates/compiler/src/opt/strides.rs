@@ -66,7 +66,7 @@ fn multiply(left: &Polynomial, right: &Polynomial) -> Option<Polynomial> {
     for &([a, b], times) in left {
         for &([c, d], coefficient) in right {
             let mut factors = [a, b, c, d];
-            factors.sort_unstable();
+            sort_by_rank(&mut factors, |factor| factor.map_or(0, |value| u64::from(value.0) + 1));
             let [None, None, first, second] = factors else { return None };
             product = add(product, &[([first, second], coefficient)], times);
         }
