@@ -60,7 +60,9 @@ def main() -> None:
     # A listing that calls code which the linker supplies cannot be run.
     cases = [c for c in cases if "CALL.ABS" not in (options.folder / rows[c.id]["sass"]).read_text()]
     with ThreadPoolExecutor(2) as pool:
-        results = dict(zip((c.id for c in cases), pool.map(lambda c: compare(c, rows[c.id], options), cases), strict=True))
+        results = dict(
+            zip((c.id for c in cases), pool.map(lambda c: compare(c, rows[c.id], options), cases), strict=True)
+        )
     for name in sorted(results, key=lambda name: -abs(results[name]["cycles"]))[: options.worst]:
         print(f"{name:44}", *(f"{column} {100 * error:+4.0f}%" for column, error in results[name].items()))
     for group, is_micro in (("micro", True), ("course", False)):
