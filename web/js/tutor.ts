@@ -1,7 +1,9 @@
-// Runs the worker for lessons, which loads with its first errand. The messages are the state's `Errand` and `Answer`.
+// Runs the worker for lessons, which loads with its first errand. It takes an `Errand` and gives an `Answer`, as bytes.
 import { startWorker } from "./worker.ts";
 
-type OnAnswer = (answer: unknown) => void;
+/** A string says why the worker stopped. */
+type Answer = Uint8Array | string;
+type OnAnswer = (answer: Answer) => void;
 
 /** How long an errand that is no longer wanted may go on. */
 const PATIENCE_MS = 2000;
@@ -9,12 +11,12 @@ const PATIENCE_MS = 2000;
 export class Tutor {
   private worker?: Worker;
   private phase: "absent" | "starting" | "idle" | "busy" = "absent";
-  private waiting?: [errand: unknown, onAnswer: OnAnswer];
+  private waiting?: [errand: Uint8Array, onAnswer: OnAnswer];
   private onAnswer?: OnAnswer;
   private watchdog?: number;
 
   /** Takes the place of any earlier errand. Without one it only calls that off. */
-  ask(errand: unknown, onAnswer: OnAnswer): void {
+  ask(errand: Uint8Array | undefined, onAnswer: OnAnswer): void {
     this.waiting = errand ? [errand, onAnswer] : undefined;
     this.onAnswer = undefined;
     if (this.phase === "busy") this.watchdog ??= window.setTimeout(() => this.replace(), PATIENCE_MS);
@@ -33,9 +35,9 @@ export class Tutor {
     this.phase = "starting";
     const crash = (cause: string) => {
       if (this.phase === "starting") [this.onAnswer, this.waiting] = [this.waiting?.[1], undefined];
-      this.settle("absent", { Crashed: cause });
+      this.settle("absent", cause);
     };
-    this.worker = await startWorker("tutor", (answer) => this.settle("idle", answer), crash);
+    this.worker = await startWorker("tutor", (answer: Answer | null) => this.settle("idle", answer), crash);
   }
 
   private replace(): void {
@@ -43,11 +45,11 @@ export class Tutor {
     this.settle("absent", null);
   }
 
-  private settle(phase: "absent" | "idle", answer: unknown): void {
+  private settle(phase: "absent" | "idle", answer: Answer | null): void {
     const { onAnswer } = this;
     clearTimeout(this.watchdog);
     [this.phase, this.onAnswer, this.watchdog] = [phase, undefined, undefined];
     this.proceed();
-    onAnswer?.(answer);
+    if (answer !== null) onAnswer?.(answer);
   }
 }

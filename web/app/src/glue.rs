@@ -34,7 +34,7 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Tutor;
     #[wasm_bindgen(method)]
-    pub fn ask(this: &Tutor, errand: JsValue, on_answer: JsValue);
+    pub fn ask(this: &Tutor, errand: Option<Vec<u8>>, on_answer: JsValue);
 
     pub type Watch;
     #[wasm_bindgen(method)]

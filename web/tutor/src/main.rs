@@ -1,5 +1,6 @@
 //! The tutor in a Web Worker: an answer for each errand, after a first empty message that says that it listens.
 
+use js_sys::Uint8Array;
 use warpscope_tutor::Tutor;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
@@ -15,8 +16,8 @@ fn scope() -> DedicatedWorkerGlobalScope {
 fn main() {
     let mut tutor = Tutor::default();
     let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
-        let answer = tutor.answer(serde_wasm_bindgen::from_value(event.data()).unwrap_throw());
-        post(&serde_wasm_bindgen::to_value(&answer).unwrap_throw());
+        let answer = tutor.answer(postcard::from_bytes(&Uint8Array::new(&event.data()).to_vec()).unwrap_throw());
+        post(&Uint8Array::from(&postcard::to_allocvec(&answer).unwrap_throw()[..]));
     });
     scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
     post(&JsValue::NULL);

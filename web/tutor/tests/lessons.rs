@@ -2,7 +2,7 @@
 
 use warpscope::lessons::{HandIn, Lesson};
 use warpscope::{Link, Request, Scenario, Session};
-use warpscope_state::{Action, Answer, Dialog, Edit, Errand, Field, File, LessonAction, Stage, State};
+use warpscope_state::{Action, Answer, Dialog, Edit, Errand, Field, File, LessonAction, SourceTab, Stage, State};
 use warpscope_tutor::Tutor;
 
 const EXERCISE: &str = include_str!("../../../tests/browser/exercise.md");
@@ -78,6 +78,12 @@ fn the_task_takes_back_only_what_it_forbids() {
         assert_ne!(*page.act(detour).scenario(), attempt);
         assert_eq!(*page.lesson(LessonAction::Go(Stage::Task)).scenario(), attempt);
     }
+}
+
+#[test]
+fn a_task_brings_up_the_tab_that_it_is_solved_in() {
+    let page = Page::at_task(&EXERCISE.replace("points =", "may-change = 'define:TILE'\npoints ="));
+    assert_eq!((page.state.view.source_tab, Page::at_task(EXERCISE).state.task_tab()), (SourceTab::Options, None));
 }
 
 #[test]

@@ -80,7 +80,7 @@ pub fn Tour(page: &Page) -> Html {
     let Some(stop) = stop else {
         return html! {
             <div class="banner invitation">
-                <p>{ "New here? Warpscope simulates how a GPU schedules the warps of a CUDA kernel." }</p>
+                <p>{ "New here? This simulates how a GPU schedules a kernel's warps." }</p>
                 { ui::button("Take the tour", go(Some(1))) }
                 { ui::icon_button("No tour", ui::CLOSE, go(None)) }
             </div>

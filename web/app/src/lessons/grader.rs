@@ -1,7 +1,7 @@
 //! A class's hand-ins, graded: a table, and its CSV.
 
 use warpscope_lessons::{Lesson, Row};
-use warpscope_report::words::{amount, count, figure};
+use warpscope_report::words::{amount, count, figure, times};
 use warpscope_state::{File, LessonAction, Mark, Shared};
 use yew::prelude::*;
 
@@ -63,7 +63,7 @@ fn row(page: &Page, index: usize, file: &File, mark: Option<&Shared<Mark>>) -> H
     let numbers = [
         Some(format!("{} of {}", figure(grade.score), figure(grade.points))),
         grade.cycles.map(count),
-        grade.speedup.map(figure),
+        grade.speedup.map(times),
     ];
     html! {
         <tr>

@@ -63,11 +63,11 @@ fn preview(lesson: &Lesson, figures: Option<&Shared<Figures>>) -> Html {
     let tries = list(lesson.tries.iter().filter(|it| !it.title.is_empty()).map(|it| format!("“{}”", it.title)));
     let terms = lesson.task.as_ref().map(|task| {
         let goals = list(task.goals.iter().map(|goal| format!("`{}`", goal.text)));
-        let (points, hidden) = (amount(task.points, "point"), amount(task.hidden.len() as f64, "hidden input"));
-        ui::aside(&format!(
-            "Goal: {goals}, for {points}. {} The output is also checked on {hidden}.",
-            task::rules(task)
-        ))
+        let hidden = match task.hidden.len() {
+            0 => String::new(),
+            inputs => format!(" The output is also checked on {}.", amount(inputs as f64, "hidden input")),
+        };
+        ui::aside(&format!("Goal: {goals}, for {}. {}{hidden}", amount(task.points, "point"), task::rules(task)))
     });
     let parts = [
         Some(html!(<h3>{ &lesson.title }</h3>)),
@@ -75,8 +75,11 @@ fn preview(lesson: &Lesson, figures: Option<&Shared<Figures>>) -> Html {
         part("Prediction", lesson.prediction.is_some(), prediction::answered(lesson, None, figures)),
         words("Explanation", &lesson.explanation),
         (!tries.is_empty()).then(|| ui::aside(&format!("To try: {tries}."))),
-        words("Task", &lesson.instructions),
-        terms,
+        part(
+            "Task",
+            terms.is_some() || !lesson.instructions.is_empty(),
+            html!(<>{ prose::view(&lesson.instructions, figures) }{ terms }</>),
+        ),
         words("Hint", &lesson.hint),
         lesson.solution.as_ref().and_then(|solution| words("Solution, which students do not get", &solution.words)),
     ];

@@ -12,6 +12,9 @@ use crate::{glue, ui};
 /// In pixels.
 const WIDTHS: [(u32, &str); 3] = [(750, "Page"), (1280, "Slide"), (380, "Phone")];
 
+/// A lesson is short until the prediction is made, and needs room for its result after that.
+const LESSON_HEIGHT: u32 = 1700;
+
 #[component]
 pub fn Embed(page: &Page) -> Html {
     let options = use_state_eq(|| Embedding { framed: true, ..page.view.embedding.clone() });
@@ -29,6 +32,14 @@ pub fn Embed(page: &Page) -> Html {
     let mut link = page.player.as_ref().map_or_else(|| page.link(), |player| player.lesson().link());
     options.write(&mut link);
     let url = link.url(&address());
+    let grows = page.player.as_ref().is_some_and(|player| player.lesson().prediction.is_some());
+    let least = if !grows {
+        0
+    } else if *width > WIDTHS[0].0 {
+        FRAME_HEIGHT
+    } else {
+        LESSON_HEIGHT
+    };
     let snippets = Snippet::ALL.iter().map(|&snippet| (snippet, snippet.label().to_owned()));
     let widths = WIDTHS.map(|(width, name)| (width, name.to_owned()));
     let style = format!("--width:{};--height:{};--scale:{}", *width, *height, (100 * *room / *width).min(100));
@@ -40,7 +51,7 @@ pub fn Embed(page: &Page) -> Html {
                     <h3>{ "Snippet" }</h3>
                     { ui::segments("Snippet", snippets, *snippet, ui::setter(&snippet)) }
                 </div>
-                <Copyable label="Embed code" text={snippet.text(&link, &address(), *height)} rows=4 />
+                <Copyable label="Embed code" text={snippet.text(&link, &address(), least.max(*height))} rows=4 />
                 { local_warning() }
             </div>
             <div class="side">

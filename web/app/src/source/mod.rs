@@ -25,7 +25,7 @@ pub fn pane(page: &Page) -> Html {
                 // A warning could give the answer away.
                 if !page.is_veiled() { { problems(page) } }
             }
-            if page.shows(Pane::Inputs) && !page.is_veiled() { <div class="below">{ below(page) }</div> }
+            if page.shows(Pane::Inputs) && !page.is_veiled() { <div class={classes!("below", page.task_tab().map(|_| "needed"))}>{ below(page) }</div> }
         </section>
     }
 }

@@ -5,7 +5,7 @@ use warpscope_model::{Assignment, Diagnostic, Link, Scenario, ScenarioFile};
 
 use super::{Answer, Chore, Errand, Sheet};
 use crate::view::{names, put};
-use crate::{Lock, Pane, Shared, State, Words};
+use crate::{Lock, Pane, Shared, SourceTab, State, Words};
 
 const STAGE: &str = "stage";
 const PREDICTED: &str = "predicted";
@@ -164,6 +164,7 @@ impl State {
         let stages = player.stages();
         player.stage = stages[if is_begun { stages.len() - 1 } else { 0 }];
         (self.player, self.dialog, self.baseline, self.tour) = (Some(player), None, None, None);
+        self.view.source_tab = self.task_tab().unwrap_or(self.view.source_tab);
     }
 
     pub(super) fn predict(&mut self, choice: usize) {
@@ -184,7 +185,18 @@ impl State {
                 false => within_rules(player.lesson(), &now).ok(),
             };
             wanted.filter(|wanted| *wanted != now).into_iter().for_each(|wanted| self.load(wanted));
+            self.view.source_tab = self.task_tab().unwrap_or(self.view.source_tab);
         }
+    }
+
+    /// The tab under the editor that the task in hand is solved in, if it needs one.
+    pub fn task_tab(&self) -> Option<SourceTab> {
+        let task = self.player.as_ref().filter(|player| player.stage == Stage::Task)?.lesson().task.as_ref()?;
+        let tabs = [
+            (SourceTab::Arguments, &["arg", "pinned"][..]),
+            (SourceTab::Options, &["define", "shared", "registers", "fast-math"]),
+        ];
+        tabs.into_iter().find(|(_, keys)| keys.iter().any(|key| task.allows(key, None))).map(|(tab, _)| tab)
     }
 
     pub(super) fn load(&mut self, scenario: Scenario) {
