@@ -179,11 +179,7 @@ impl State {
         if std::mem::replace(&mut player.stage, stage) == Stage::Task {
             player.attempt = Some(now);
         } else if stage == Stage::Task {
-            let is_try = player.lesson().tries.iter().any(|it| it.scenario == now);
-            let wanted = match is_try {
-                true => player.attempt.clone().or(Some(player.lesson().start.clone())),
-                false => within_rules(player.lesson(), &now).ok(),
-            };
+            let wanted = before_try(player, &now).or_else(|| within_rules(player.lesson(), &now).ok());
             wanted.filter(|wanted| *wanted != now).into_iter().for_each(|wanted| self.load(wanted));
             self.view.source_tab = self.task_tab().unwrap_or(self.view.source_tab);
         }
@@ -218,6 +214,19 @@ impl State {
         put(link, STAGE, is_begun.then_some(<&str>::from(player.stage)));
         put(link, PREDICTED, player.predicted.map(|choice| choice.to_string()));
     }
+}
+
+/// The learner's attempt again, if one of the lesson's buttons has replaced its settings. Their own text stays.
+fn before_try(player: &Player, now: &Scenario) -> Option<Scenario> {
+    let Lesson { start, tries, .. } = player.lesson();
+    let others = || tries.iter().map(|it| &it.scenario);
+    let is_try =
+        others().chain([start]).any(|tried| *tried == Scenario { source: tried.source.clone(), ..now.clone() });
+    let mut attempt = is_try.then(|| player.attempt.as_ref().unwrap_or(start).clone())?;
+    if now.source == start.source || others().all(|tried| tried.source != now.source) {
+        attempt.source.clone_from(&now.source);
+    }
+    Some(attempt)
 }
 
 /// Takes back what was tried out before the task and is not the student's to change, since it is then locked.
