@@ -7,7 +7,9 @@ type Message = [kind: string, bytes: Uint8Array];
 const PATIENCE_MS = 3000;
 
 export class Simulator {
+  readonly cores = navigator.hardwareConcurrency ?? 1;
   private worker?: Worker;
+  private helpers: ReturnType<typeof startWorker>[] = [];
   private phase: "absent" | "starting" | "idle" | "busy" = "absent";
   private waiting?: Message;
   private watchdog?: number;
@@ -19,6 +21,7 @@ export class Simulator {
 
   post(...request: Message): void {
     const [kind] = request;
+    if (kind === "Run" || kind === "Sweep") this.dismissHelpers();
     const isCancel = kind === "Cancel";
     const isUp = this.phase === "idle" || this.phase === "busy";
     if (!isCancel && kind !== "Run") {
@@ -36,6 +39,23 @@ export class Simulator {
     if (this.phase === "busy" && !isCancel) this.watchdog = window.setTimeout(() => this.replace(request), PATIENCE_MS);
     if (!isCancel) this.phase = "busy";
     this.worker?.postMessage(request);
+  }
+
+  /** Runs a share of the latest sweep in a worker of its own, which ends with its last point. */
+  startHelper(sweep: Uint8Array, points: number): void {
+    let left = points;
+    const receive = async ([kind, bytes]: Message) => {
+      if (kind === "Ready") (await helper)?.postMessage(["Sweep", sweep]);
+      if (kind !== "Point") return;
+      this.onReply(bytes);
+      if (--left === 0) (await helper)?.terminate();
+    };
+    const helper = startWorker("worker", receive, this.crash.bind(this));
+    this.helpers.push(helper);
+  }
+
+  private dismissHelpers(): void {
+    for (const helper of this.helpers.splice(0)) void helper.then((worker) => worker?.terminate());
   }
 
   private async start(): Promise<void> {

@@ -48,27 +48,28 @@ test("download, and first chart at 10 Mbit/s", async ({ page, context }) => {
   );
 });
 
-test("from an edit to the painted chart", async ({ open, app, page }) => {
-  const times: { name: string; time: number }[] = [];
-  const drawing: number[] = [];
+test("from an edit to the painted chart", async ({ open, app, page, processorTime }) => {
+  const rows: { name: string; wall: number; processor: number }[] = [];
   for (const { name, fragment } of courseCases()) {
     await open(fragment);
     await app.editor.press("ControlOrMeta+End");
-    const time = await best(async () => {
-      const { replied, painted } = await edit(page);
-      drawing.push(painted - replied);
+    const processor: number[] = [];
+    const wall = await best(async () => {
+      const [before, { painted }] = [await processorTime(), await edit(page)];
+      processor.push((await processorTime()) - before);
       return painted;
-    });
-    times.push({ name, time });
+    }, 2);
+    rows.push({ name, wall, processor: Math.min(...processor) });
   }
-  const of = (large: boolean) => times.filter(({ name }) => name.includes("large") === large).map(({ time }) => time);
-  const slowest = times.toSorted((a, b) => b.time - a.time).slice(0, 5);
-  console.log(`Slowest: ${slowest.map(({ name, time }) => `${name} ${ms(time)}`).join(", ")}`);
-  console.log(
-    `${of(false).length} launches: median ${ms(quantile(of(false), 0.5))}, 95% ${ms(quantile(of(false), 0.95))}`,
-  );
-  console.log(`${of(true).length} large ones: at most ${ms(quantile(of(true), 1))}`);
-  console.log(`From the report to its painting: median ${ms(quantile(drawing, 0.5))}`);
+  for (const clock of ["wall", "processor"] as const) {
+    const of = (large: boolean) => rows.filter(({ name }) => name.includes("large") === large).map((row) => row[clock]);
+    const [median, most, large] = [quantile(of(false), 0.5), quantile(of(false), 0.95), quantile(of(true), 1)].map(ms);
+    const slowest = rows.toSorted((a, b) => b[clock] - a[clock]).slice(0, 5);
+    console.log(
+      `${rows.length} launches, ${clock} time: median ${median}, 95% ${most}; the large ones at most ${large}`,
+    );
+    console.log(`  slowest: ${slowest.map((row) => `${row.name} ${ms(row[clock])}`).join(", ")}`);
+  }
 });
 
 test("compiling", async ({ open, app, page }) => {
@@ -109,12 +110,13 @@ test("exact runs against native ones", async ({ open, app, page }) => {
   console.log(`and ${(browser / bare).toFixed(3)} of the native bare loop`);
 });
 
-test("a sweep of 32 points", async ({ open, app, page }) => {
+test("a sweep of 32 points", async ({ open, app, page, processorTime }) => {
   for (const example of ["saxpy", "matmul", "reduction"]) {
     const [firsts, vary] = [
       [] as number[],
       "vary=set:dram_latency=100,200,300,400,500,600,700,800&vary=gpu=v100,t4,a100,h100",
     ];
+    const processor: number[] = [];
     const time = await best(async () => {
       await page.goto("about:blank");
       await open(`#example=${example}&${vary}`);
@@ -123,12 +125,16 @@ test("a sweep of 32 points", async ({ open, app, page }) => {
         while (!document.querySelector("[data-points='32']")) await new Promise(requestAnimationFrame);
         return [first, performance.now()].map((time) => time - (probe.at.Sweep ?? 0));
       });
+      const before = await processorTime();
       await app.tab("Sweep").click();
       const [first = 0, all = 0] = await timing;
       firsts.push(first);
+      processor.push((await processorTime()) - before);
       return all;
-    });
-    console.log(`Sweep of ${example}: first point ${ms(quantile(firsts, 0))}, all ${ms(time)}`);
+    }, 2);
+    console.log(
+      `Sweep of ${example}: first point ${ms(quantile(firsts, 0))}, all ${ms(time)} (${ms(quantile(processor, 0))} of processor time)`,
+    );
   }
 });
 

@@ -49,7 +49,19 @@ function install(): void {
   Object.assign(window, { probe });
 }
 
-export const test = base.extend({
+interface Fixtures {
+  /** The processor time of all the page's threads so far, in ms. Other programs hardly change it. */
+  processorTime: () => Promise<number>;
+}
+
+export const test = base.extend<Fixtures>({
+  processorTime: async ({ browser }, use) => {
+    const session = await browser.newBrowserCDPSession();
+    await use(async () => {
+      const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+      return 1000 * Math.max(...processInfo.filter(({ type }) => type === "renderer").map(({ cpuTime }) => cpuTime));
+    });
+  },
   page: async ({ page }, use) => {
     await page.addInitScript(install);
     await use(page);

@@ -29,6 +29,10 @@ extern "C" {
     pub fn new(on_reply: JsValue, on_crash: JsValue) -> Simulator;
     #[wasm_bindgen(method)]
     pub fn post(this: &Simulator, kind: &str, bytes: Vec<u8>);
+    #[wasm_bindgen(method, js_name = startHelper)]
+    pub fn start_helper(this: &Simulator, sweep: Vec<u8>, points: usize);
+    #[wasm_bindgen(method, getter)]
+    pub fn cores(this: &Simulator) -> usize;
 
     pub type Tutor;
     #[wasm_bindgen(constructor)]

@@ -10,9 +10,23 @@ use crate::glue::{Simulator, function};
 use crate::page::Page;
 
 const TYPING_PAUSE_MS: u32 = 60;
+/// Fewer points of a sweep are not worth starting a worker for.
+const LEAST_SHARE: usize = 4;
+const MOST_WORKERS: usize = 6;
 
 fn post(simulator: &Simulator, request: &Request) {
     simulator.post(request.kind(), request.to_bytes());
+}
+
+/// Deals a sweep's points out to the worker and to helpers on the other cores.
+fn share_out(simulator: &Simulator, sweep: &Request) {
+    let Request::Sweep { id, points } = sweep else { return };
+    let workers = simulator.cores().min(points.len() / LEAST_SHARE).clamp(1, MOST_WORKERS);
+    for worker in 0..workers {
+        let points: Vec<_> = points.iter().skip(worker).step_by(workers).cloned().collect();
+        let (count, share) = (points.len(), Request::Sweep { id: *id, points });
+        if worker == 0 { post(simulator, &share) } else { simulator.start_helper(share.to_bytes(), count) }
+    }
 }
 
 #[hook]
@@ -30,5 +44,5 @@ pub fn use_simulator(page: &Page) {
         || drop(timer)
     });
     use_effect_with(page.question(), move |request| request.iter().for_each(|request| post(&asker, request)));
-    use_effect_with(page.sweep_job(), move |job| job.iter().for_each(|job| post(&simulator, job)));
+    use_effect_with(page.sweep_job(), move |job| job.iter().for_each(|job| share_out(&simulator, job)));
 }

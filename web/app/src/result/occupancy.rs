@@ -3,7 +3,7 @@
 use warpscope_charts::{Chart, Colour, OccupancyCurve, Resource, slide, svg, usage};
 use warpscope_gpu::{Card, Limit, MAX_BLOCK_THREADS, MAX_THREAD_REGISTERS, Occupancy, Usage, WARP_SIZE};
 use warpscope_model::Report;
-use warpscope_report::words::{self, amount, count, figure, list, percent};
+use warpscope_report::words::{self, amount, count, list, percent};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -76,9 +76,9 @@ fn best_blocks(card: &Card, usage: Usage) -> Option<String> {
     Some(format!("With these registers and this shared memory, the top is {share}, in blocks of {best} threads."))
 }
 
-/// With a decimal where it has one, as in 62.5%.
+/// With its decimals, as in 31.25%.
 fn share(card: &Card, warps: u32) -> String {
-    format!("{}%", figure(100.0 * f64::from(warps) / f64::from(card.warp_slots())))
+    format!("{}%", (1e4 * f64::from(warps) / f64::from(card.warp_slots())).round() / 100.0)
 }
 
 fn steps(card: &Card, usage: Usage) -> Table {
