@@ -80,6 +80,9 @@ impl Simplifier<'_> {
             (Add, _, Some((y, d))) => self.by(keeping(Add, promised, c.checked_add(d)), y, c.wrapping_add(d)),
             (Mul, _, Some((y, d))) => self.by(keeping(Mul, promised, c.checked_mul(d)), y, c.wrapping_mul(d)),
             (And, _, Some((y, d))) => self.by(op, y, c & d),
+            (And, 1.., _) if let Some(low) = self.low_bits(x, c.ilog2() + 1) => {
+                self.function.constant(ty, (low & c) as u64)
+            }
             (And, ..) if self.possible_bits(x) & !unsigned == 0 => x,
             (Shr | ShrUnsigned, 1.., Some((y, d @ 1..))) if c + d < bits => self.by(op, y, c + d),
             (DivUnsigned, ..) if unsigned.is_power_of_two() => {
@@ -105,6 +108,16 @@ impl Simplifier<'_> {
             f.bits(arg).is_some_and(|bits| f.ty(arg).sign_extend(bits) >= 0) || risen_from(arg) == Some(counter)
         };
         f.op(counter) == Op::Phi && f.values[counter].args.iter().all(is_safe)
+    }
+
+    /// A number with the same lowest bits as a counter whose steps leave those alone, as in an unrolled loop.
+    fn low_bits(&self, value: Value, count: u32) -> Option<i64> {
+        let f = &*self.function;
+        let (counter, offset) = f.offset(value);
+        let (Op::Phi, &[a, b]) = (f.op(counter), &f.values[counter].args[..]) else { return None };
+        let (start, next) = f.bits(a).zip(Some(b)).or(f.bits(b).zip(Some(a)))?;
+        let (from, step) = f.with_constant(next, Add)?;
+        (from == counter && step.trailing_zeros() >= count).then(|| (start as i64).wrapping_add(offset))
     }
 
     /// The bits that may be set in an integer, by its own instruction.

@@ -32,8 +32,16 @@ struct Stage {
     bodies: u32,
     count: Variable,
     step: u32,
-    /// What is to become of it, if it is a loop.
-    repeats: Option<Unroll>,
+    after: After,
+}
+
+/// What follows a stage's bodies, while the count lasts.
+#[derive(Clone, Copy)]
+enum After {
+    /// A branch back, which makes it a loop that is to be unrolled so.
+    Loop(Unroll),
+    /// So many more copies of them, each with its test.
+    Copies(u32),
 }
 
 enum Plan {
@@ -70,14 +78,20 @@ pub fn with_remainder(function: &mut Function) -> bool {
             !matches!(asked, Unroll::By(_)) && factor == 4 && size <= BY_SIXTEEN && counted.is_plain(function, cycle);
         let [groups, rest] = [DivUnsigned, RemUnsigned]
             .map(|kind| counted.count(function, cycle, |b, trips| b.by(kind, trips, factor.into())));
+        // nvcc writes out the remainder of a loop within another.
+        let remainder = if factor == 2 || (factor == 4 && cycle.depth > 1) {
+            After::Copies(factor - 2)
+        } else {
+            After::Loop(Unroll::By(1))
+        };
         let mut stages = vec![
             Stage {
                 bodies: factor,
                 count: groups,
                 step: 1,
-                repeats: Some(if again { Unroll::Again } else { Unroll::By(1) }),
+                after: After::Loop(if again { Unroll::Again } else { Unroll::By(1) }),
             },
-            Stage { bodies: 1, count: rest, step: 1, repeats: (factor > 2).then_some(Unroll::By(1)) },
+            Stage { bodies: 1, count: rest, step: 1, after: remainder },
         ];
         // The remainder comes first where the counter does not start at a constant.
         if function.bits(counted.counter.start).is_none() {
@@ -92,7 +106,12 @@ pub fn again(function: &mut Function) -> bool {
     unroll(function, |function, cycle, counted| {
         let counted = counted.filter(|_| function.blocks[cycle.header].unroll == Unroll::Again)?;
         let count = counted.count(function, cycle, |_, trips| trips);
-        let stage = |bodies| Stage { bodies, count, step: bodies, repeats: (bodies == 4).then_some(Unroll::By(1)) };
+        let stage = |bodies| Stage {
+            bodies,
+            count,
+            step: bodies,
+            after: if bodies == 4 { After::Loop(Unroll::By(1)) } else { After::Copies(0) },
+        };
         Some(Plan::Stages([4, 2, 1].map(stage).into(), counted.exit))
     })
 }
@@ -107,7 +126,7 @@ fn unroll(
         let counted = Counted::of(function, &nest, cycle, &homes);
         let Some(plan) = choose(function, cycle, counted) else { continue };
         let copies = match &plan {
-            Plan::Stages(stages, _) => stages.iter().map(|stage| stage.bodies).fold(0, u32::saturating_add),
+            Plan::Stages(stages, _) => stages.iter().map(|stage| stage.bodies).fold(2, u32::saturating_add),
             Plan::Copies(copies) => *copies,
         };
         chosen.extend(take_room(&mut room, function, cycle, copies).then_some((cycle, plan)));
@@ -187,12 +206,21 @@ fn build_stages(function: &mut Function, cycle: &Loop, stages: &[Stage], exit: B
     function.set_exit(cycle.latch, Exit::Jump(cycle.header));
     let mut test = cycle.preheader;
     for (position, &stage) in stages.iter().enumerate() {
-        let (first, last) = append_copies(function, cycle, test, stage.bodies);
+        let (first, mut last) = append_copies(function, cycle, test, stage.bodies);
         let next = function.blocks.push(BasicBlock::default());
         function.set_exit(next, Exit::Jump(if position + 1 == stages.len() { exit } else { cycle.header }));
         branch_on_count(function, test, stage, 0, [first, next]);
-        branch_on_count(function, last, stage, stage.step, [if stage.repeats.is_some() { first } else { next }, next]);
-        function.blocks[first].unroll = stage.repeats.unwrap_or_default();
+        let mut again = next;
+        match stage.after {
+            After::Loop(unroll) => (again, function.blocks[first].unroll) = (first, unroll),
+            After::Copies(copies) => {
+                for _ in 0..copies {
+                    let (more, end) = append_copies(function, cycle, last, stage.bodies);
+                    branch_on_count(function, std::mem::replace(&mut last, end), stage, stage.step, [more, next]);
+                }
+            }
+        }
+        branch_on_count(function, last, stage, stage.step, [again, next]);
         test = next;
     }
 }
