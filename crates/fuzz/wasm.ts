@@ -53,9 +53,10 @@ function time(): void {
   const { compiles } = load();
   const best = (name: string, source: string, runs: number) => {
     const once = () => {
-      const start = performance.now();
+      const start = process.cpuUsage();
       if (!compiles(source)) fault(`${name} does not compile`);
-      return performance.now() - start;
+      const { user, system } = process.cpuUsage(start);
+      return (user + system) / 1000;
     };
     const least = Math.min(...Array.from({ length: runs }, once));
     console.log(`${least.toFixed(1).padStart(8)} ms  ${name}, ${source.split("\n").length} lines`);
