@@ -108,7 +108,7 @@ fn overview() -> String {
             card.sms().to_string(),
             format!("{} x {}", card.schedulers(), card.slots_per_scheduler()),
             words::figure(card.peak_ipc()),
-            validation(card.validation).to_owned(),
+            validation(card.validation),
         ]
     });
     let columns = [

@@ -1,22 +1,9 @@
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
 use strum::EnumCount;
 
 use crate::catalogue::{CARDS, Entry};
-use crate::{Capability, Figure, Range, Source};
-
-/// How far a card's results have been checked against hardware.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Validation {
-    /// Against this project's own recordings.
-    Recorded,
-    /// Against profiler reports that others published.
-    Published,
-    Estimated,
-    /// No such card exists.
-    Imaginary,
-}
+use crate::{Capability, Figure, Range, Source, Validation};
 
 /// A GPU: a compute capability and a value for every [`Figure`], each with its [`Source`].
 #[derive(Clone, Debug, PartialEq)]
@@ -51,7 +38,13 @@ impl Card {
     fn from_entry(entry: &Entry) -> Self {
         let mut figures = [(f64::NAN, Source::Estimated); Figure::COUNT];
         entry.figures.apply(&mut |figure, value, source| figures[figure as usize] = (value, source));
-        Self { id: entry.id, name: entry.name, capability: entry.capability, validation: entry.validation, figures }
+        Self {
+            id: entry.id,
+            name: entry.name,
+            capability: entry.capability,
+            validation: Validation::of(entry.id),
+            figures,
+        }
     }
 
     #[inline]

@@ -1,13 +1,11 @@
 //! The cards. Each is a layer of figures on top of its architecture's, which lie on an older one's.
 
-use crate::Validation::{self, *};
 use crate::{Capability, Figure, Source};
 
 pub(crate) struct Entry {
     pub id: &'static str,
     pub name: &'static str,
     pub capability: Capability,
-    pub validation: Validation,
     pub figures: Layer,
 }
 
@@ -39,8 +37,8 @@ macro_rules! layer {
     (@below $below:ident) => { Some(&$below) };
 }
 
-const fn card(id: &'static str, name: &'static str, capability: u32, validation: Validation, figures: Layer) -> Entry {
-    Entry { id, name, capability: Capability(capability), validation, figures }
+const fn card(id: &'static str, name: &'static str, capability: u32, figures: Layer) -> Entry {
+    Entry { id, name, capability: Capability(capability), figures }
 }
 
 const YES: u32 = 1;
@@ -155,7 +153,6 @@ pub(crate) const CARDS: &[Entry] = &[
         "tk1",
         "Tegra K1",
         32,
-        Estimated,
         layer! { ..KEPLER;
             Nvidia { fp64_rate: 8, shift_rate: 32, convert64_rate: 8 }
             DeviceQuery { sms: 1, clock_mhz: 852, dram_gbps: 14.8, l2_kb: 128, block_registers: 32768 }
@@ -166,7 +163,6 @@ pub(crate) const CARDS: &[Entry] = &[
         "k40",
         "Tesla K40",
         35,
-        Estimated,
         layer! { ..KEPLER;
             Nvidia { fp64_rate: 64, shift_rate: 64, convert64_rate: 32 }
             DeviceQuery { sms: 15, clock_mhz: 745, dram_gbps: 288 }
@@ -177,7 +173,6 @@ pub(crate) const CARDS: &[Entry] = &[
         "940mx",
         "GeForce 940MX",
         50,
-        Published,
         layer! { ..MAXWELL;
             DeviceQuery { sms: 3, clock_mhz: 1189, dram_gbps: 16, l2_kb: 1024 }
             Inferred { issue_pool: 4 }
@@ -188,7 +183,6 @@ pub(crate) const CARDS: &[Entry] = &[
         "gtx960",
         "GeForce GTX 960",
         52,
-        Published,
         layer! { ..MAXWELL;
             DeviceQuery { sms: 8, dram_gbps: 112 }
             Estimated { clock_mhz: 1178, shared_kb: 96, dram_mhz: 3505, l2_kb: 1024, l2_gbps: 280 }
@@ -198,7 +192,6 @@ pub(crate) const CARDS: &[Entry] = &[
         "p100",
         "Tesla P100",
         60,
-        Estimated,
         layer! { ..MAXWELL;
             Nvidia {
                 schedulers: 2, fp32_rate: 64, fp64_rate: 32, fp16_rate: 64, alu_rate: 64, shift_rate: 32,
@@ -216,7 +209,6 @@ pub(crate) const CARDS: &[Entry] = &[
         "gtx1080",
         "GeForce GTX 1080",
         61,
-        Estimated,
         layer! { ..MAXWELL;
             Nvidia { fp16_rate: 1 }
             DeviceQuery { sms: 20, clock_mhz: 1734, dram_gbps: 320, l2_kb: 2048 }
@@ -229,7 +221,6 @@ pub(crate) const CARDS: &[Entry] = &[
         "v100",
         "Tesla V100",
         70,
-        Estimated,
         layer! { ..VOLTA;
             Nvidia { shared_kb: 96 }
             Mt4g { sms: 80, clock_mhz: 1380, dram_gbps: 900, l2_kb: 6144 }
@@ -242,7 +233,6 @@ pub(crate) const CARDS: &[Entry] = &[
         "t4",
         "Tesla T4",
         75,
-        Estimated,
         layer! { ..VOLTA;
             Nvidia { warp_slots: 32, block_slots: 16, shared_kb: 64, block_shared_kb: 64, fp64_rate: 2, shuffle_rate: 16 }
             DeviceQuery { sms: 40, clock_mhz: 1590, dram_gbps: 320, l2_kb: 4096 }
@@ -256,7 +246,6 @@ pub(crate) const CARDS: &[Entry] = &[
         "a100",
         "A100 40 GB",
         80,
-        Estimated,
         layer! { ..AMPERE;
             Nvidia { shared_kb: 164, block_shared_kb: 163, l1_kb: 192, fp16_rate: 128 }
             Mt4g { sms: 108, clock_mhz: 1410, dram_gbps: 1555, l2_kb: 40960 }
@@ -269,7 +258,6 @@ pub(crate) const CARDS: &[Entry] = &[
         "rtx3090",
         "GeForce RTX 3090",
         86,
-        Estimated,
         layer! { ..CONSUMER_AMPERE;
             Nvidia { block_slots: 16 }
             DeviceQuery { sms: 82, clock_mhz: 1695, dram_gbps: 936, l2_kb: 6144 }
@@ -282,7 +270,6 @@ pub(crate) const CARDS: &[Entry] = &[
         "rtx4090",
         "GeForce RTX 4090",
         89,
-        Estimated,
         layer! { ..ADA;
             DeviceQuery { sms: 128, clock_mhz: 2520, dram_gbps: 1008, l2_kb: 73728 }
             Rrze { l2_gbps: 5200 }
@@ -293,18 +280,16 @@ pub(crate) const CARDS: &[Entry] = &[
         "l4",
         "L4",
         89,
-        Estimated,
         layer! { ..ADA;
             DeviceQuery { sms: 58, clock_mhz: 2040, dram_gbps: 300 }
             Estimated { l2_kb: 49152, dram_mhz: 6251, l2_gbps: 1800 }
         },
     ),
-    card("h100", "H100 SXM", 90, Recorded, H100),
+    card("h100", "H100 SXM", 90, H100),
     card(
         "h200",
         "H200 SXM",
         90,
-        Estimated,
         layer! { ..H100;
             Nvidia { dram_gbps: 4800, dram_mhz: 3201 }
         },
@@ -313,7 +298,6 @@ pub(crate) const CARDS: &[Entry] = &[
         "b200",
         "B200",
         100,
-        Estimated,
         layer! { ..HOPPER;
             Nvidia { fp16_rate: 64 }
             Ptxas { fp16_latency: 4 }
@@ -325,7 +309,6 @@ pub(crate) const CARDS: &[Entry] = &[
         "rtx5090",
         "GeForce RTX 5090",
         120,
-        Estimated,
         layer! { ..CONSUMER_AMPERE;
             Nvidia { block_slots: 24, sms: 170, clock_mhz: 2407, dram_gbps: 1792, l2_kb: 98304 }
             Jarmusch { fp64_latency: 63, l2_latency: 358, dram_latency: 877 }
@@ -338,7 +321,6 @@ pub(crate) const CARDS: &[Entry] = &[
         "textbook",
         "Textbook GPU",
         70,
-        Imaginary,
         layer! { ..VOLTA;
             Textbook {
                 sms: 1, clock_mhz: 1000, schedulers: 1, policy: crate::Policy::GreedyOldest as u32, register_banks: 0,

@@ -4,14 +4,17 @@ mod capability;
 mod card;
 mod catalogue;
 mod figure;
+mod measured;
 mod occupancy;
 mod source;
+mod validation;
 
 pub use capability::Capability;
-pub use card::{Card, CardError, Validation};
+pub use card::{Card, CardError};
 pub use figure::{Cache, Figure, Policy, Range};
 pub use occupancy::{Limit, Occupancy, Usage};
 pub use source::Source;
+pub use validation::{CycleError, Validation};
 
 /// Threads in a warp.
 pub const WARP_SIZE: u32 = 32;

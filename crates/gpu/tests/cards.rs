@@ -35,3 +35,13 @@ fn a_changed_figure_is_marked_and_a_bad_one_is_explained() {
     let message = card.set("sms", "0").unwrap_err().to_string();
     assert_eq!(message, "`sms` cannot be `0`; it takes a whole number from 1 to 512");
 }
+
+#[test]
+fn at_half_the_clock_l2_is_half_as_fast_and_dram_takes_its_own_time() {
+    let mut card = Card::find("textbook").unwrap();
+    card.set("clock_mhz", "500").unwrap();
+    assert_eq!((card.l2_gbps(), card.l2_latency(), card.dram_latency()), (64.0, 200, 300));
+    card.set("dram_latency", "777").unwrap();
+    card.set("clock_mhz", "1000").unwrap();
+    assert_eq!((card.l2_gbps(), card.dram_latency()), (128.0, 777));
+}

@@ -41,7 +41,7 @@ pub struct Setup {
     pub inputs: Vec<Input>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Gpu {
     pub id: String,
     pub name: String,

@@ -1,6 +1,6 @@
 //! How far a report can be trusted.
 
-use warpscope_gpu::Validation;
+use warpscope_gpu::{CycleError, Validation};
 use warpscope_model::{Coverage, Gpu, Input, InputKind, Note, Origin, Setup, Topic};
 
 use crate::words::{amount, count, list};
@@ -21,12 +21,16 @@ pub fn notes(setup: &Setup, coverage: &Coverage) -> Vec<Note> {
 }
 
 /// Completes "This card is ...".
-pub fn validation(validation: Validation) -> &'static str {
+pub fn validation(validation: Validation) -> String {
     match validation {
-        Validation::Recorded => "validated on recordings of the real card",
-        Validation::Published => "based on published reports, not on recordings",
-        Validation::Estimated => "estimated from its specifications and related cards",
-        Validation::Imaginary => "imaginary, with round figures for working by hand",
+        Validation::Recorded(CycleError { percent, launches }) => {
+            format!("validated on recordings, with cycles off by {percent}% on average in {launches} unseen launches")
+        }
+        Validation::Published(CycleError { percent, launches }) => {
+            format!("checked against {launches} published reports, with cycles off by {percent:.0}% on average")
+        }
+        Validation::Estimated => "estimated from its specifications and related cards".into(),
+        Validation::Imaginary => "imaginary, with round figures for working by hand".into(),
     }
 }
 

@@ -144,12 +144,7 @@ impl Sm {
             return Ok(self.enqueue(index, at, step.effect, now, context));
         }
         let operands_read = scheduler.read_operands(now, timed.bank_reads[usize::from(reuses)], timed.ticks);
-        if timed.gate != Gate::Open {
-            let pipe = &mut scheduler.pipes[timed.gate as usize];
-            pipe.take(now, timed.ticks.into());
-            let free_at = pipe.free_at();
-            scheduler.close(timed.gate, now, free_at);
-        }
+        scheduler.take_pipe(timed, now, context.model.costs.has_two_fma_pipes);
         let done = now + Cycle::from(timed.latency);
         if timed.write_scoreboard != NO_SCOREBOARD {
             slot.pending

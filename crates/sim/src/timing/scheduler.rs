@@ -2,7 +2,7 @@
 
 use warpscope_model::{Gate, GateNow};
 
-use super::model::{Costs, Model};
+use super::model::{Costs, Model, Timed};
 use super::server::{Queue, TICKS, Unit};
 use super::{Cycle, Slots};
 use crate::execute::each_bit;
@@ -19,7 +19,7 @@ pub struct Scheduler {
     pub last: usize,
     pub greedy: bool,
     pub last_instruction: usize,
-    pub pipes: [Unit; Gate::COUNT],
+    pipes: [Unit; Gate::COUNT],
     pub xu: Unit,
     fetch: Unit,
     issues_at_last_jump: u64,
@@ -130,9 +130,29 @@ impl Scheduler {
     }
 
     #[inline(always)]
-    pub fn close(&mut self, gate: Gate, now: Cycle, until: Cycle) {
+    fn close(&mut self, gate: Gate, now: Cycle, until: Cycle) {
         self.opens_at[gate as usize] = until;
         self.closed |= u32::from(until > now + 1) << gate as usize;
+    }
+
+    /// Of two FMA pipes, floats take the light one unless it is busy, and the heavy one also multiplies integers.
+    #[inline(always)]
+    pub fn take_pipe(&mut self, timed: &Timed, now: Cycle, has_two_fma_pipes: bool) {
+        let (light, heavy, ticks) = (Gate::Fma as usize, Gate::FmaHeavy as usize, u64::from(timed.ticks));
+        match timed.gate {
+            Gate::Open => {}
+            Gate::Fma | Gate::FmaHeavy if has_two_fma_pipes => {
+                let is_float = timed.gate == Gate::Fma;
+                let pipe = if is_float && self.pipes[light].free_at() <= now { light } else { heavy };
+                self.pipes[pipe].take(now, ticks << u8::from(is_float));
+                self.close(Gate::FmaHeavy, now, self.pipes[heavy].free_at());
+                self.close(Gate::Fma, now, self.pipes[heavy].free_at().min(self.pipes[light].free_at()));
+            }
+            gate => {
+                self.pipes[gate as usize].take(now, ticks);
+                self.close(gate, now, self.pipes[gate as usize].free_at());
+            }
+        }
     }
 
     /// Puts an instruction in the queue behind `gate`, which it leaves at `departure`.

@@ -1,5 +1,6 @@
 //! The simulator on programs that are written here, control bits and all.
 
+mod banks;
 mod properties;
 mod textbook;
 

@@ -6,6 +6,7 @@ mod grading;
 mod lessons;
 mod listings;
 mod manual;
+mod mistakes;
 mod properties;
 mod questions;
 mod session;

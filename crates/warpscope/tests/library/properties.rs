@@ -58,7 +58,6 @@ fn impossible(report: &Report, card: &Card) -> Vec<String> {
 }
 
 #[test]
-#[ignore = "fails: a sampled run can put a unit at 100.7%"]
 fn every_example_is_possible_on_every_card() {
     let mut faults = Vec::new();
     for example in EXAMPLES {
