@@ -17,6 +17,7 @@ const TIDY_FROM: usize = 1 << 14;
 /// How far the estimate of what a grid asks for must exceed what there is, to be more than its own error.
 const OVERSUBSCRIBED: f64 = 1.4;
 const MOSTLY_SHARED: f64 = 0.75;
+const ALL_SHARED: f64 = 0.9;
 /// Fewer collisions than this say nothing.
 const FEW_COLLISIONS: f64 = 4.0;
 /// Even what every surveyed block shares must come from DRAM once.
@@ -79,8 +80,10 @@ pub enum Supply {
     Nobody,
     /// Another block, long ago.
     Present,
-    /// Another block, which asked for it this many cycles earlier.
+    /// Another block that reads all the same, and asked for it this many cycles earlier.
     Ahead(Cycle),
+    /// Likewise a neighbour, whose own data it is. That one is on average half a trip to DRAM ahead, at least.
+    Beside(Cycle),
 }
 
 /// How the blocks of a grid share one buffer, in one direction.
@@ -141,7 +144,7 @@ impl Others {
     }
 
     /// Who supplies sectors that a timed block misses in its own share of L2.
-    pub fn supply(&mut self, line: u64, sectors: u8, block: u64, now: Cycle) -> Supply {
+    pub fn supply(&mut self, line: u64, sectors: u8, block: u64, now: Cycle, behind: f64) -> Supply {
         let Some([loads, _, atomics]) = self.buffers.get_mut(locate(line * LINE_BYTES).0) else {
             return Supply::Nobody;
         };
@@ -161,10 +164,17 @@ impl Others {
         let position = self.grid.position(block).to_array();
         let lead = |axis: usize| {
             strides(self.grid)[axis]
-                * if sharing.along[axis] > 0.9 { position[axis].into() } else { u64::from(sharing.along[axis] > 0.0) }
+                * if sharing.along[axis] > ALL_SHARED {
+                    position[axis].into()
+                } else {
+                    u64::from(sharing.along[axis] > 0.0)
+                }
         };
         let blocks_ahead = (0..3).map(lead).sum::<u64>().min(block.saturating_sub(self.first_wave));
-        Supply::Ahead(now * blocks_ahead / block.max(1))
+        let lead = now * blocks_ahead / block.max(1);
+        // A warp that lags behind others on its SM lags as far behind those on other SMs that read the same.
+        let is_common = sharing.along.iter().any(|&share| share > ALL_SHARED);
+        if is_common { Supply::Ahead(lead.max((now as f64 * behind) as Cycle)) } else { Supply::Beside(lead) }
     }
 
     /// Whether another block pays for writing this line back.

@@ -6,8 +6,8 @@ use super::cache::{LINE_BYTES, Piece, SECTOR_BYTES};
 use crate::execute::{Access, Direction, LANES, Space};
 
 const BANKS: usize = 32;
-/// Registers take this many bytes of each lane in a cycle.
-pub const RETURN_BYTES: u32 = 8;
+/// Shared memory gives a lane at most this many bytes in a pass.
+const RETURN_BYTES: u32 = 8;
 
 /// A run of 16-byte lanes touches at most 5 lines, and local memory one for each word of each lane.
 pub type Pieces = ArrayVec<Piece, { 4 * LANES }>;

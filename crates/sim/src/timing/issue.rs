@@ -207,10 +207,12 @@ impl Sm {
             }
             Route::Lsu if effect == Effect::Access => {
                 let block = self.blocks[slot.block].block.number;
+                self.foremost = self.foremost.max(slot.executed);
                 let mut client = Client {
                     side: self.index & 1,
                     weight: self.plan.weight,
                     block,
+                    behind: 1.0 - slot.executed as f64 / self.foremost as f64,
                     moment: context.turn.moment(now),
                     deepest: Level::L1,
                     traffic: &mut context.tally.traffic,

@@ -3,8 +3,8 @@
 use warpscope_isa::Abi;
 use warpscope_model::Level;
 
-use super::banks::{Coalescer, RETURN_BYTES, bank_passes, sector_count, shared_passes, updates};
-use super::cache::{Cache, Piece, SECTOR_BYTES};
+use super::banks::{Coalescer, bank_passes, sector_count, shared_passes, updates};
+use super::cache::{Cache, LINE_BYTES, Piece, SECTOR_BYTES};
 use super::memory::{Client, MemorySystem, Receipt};
 use super::model::{Model, Timed};
 use super::server::{Queue, TICKS, Unit, ticks};
@@ -164,7 +164,9 @@ impl Lsu {
             client.traffic.bytes_written += u64::from(access.lanes() * access.bytes);
         }
 
-        let mut passage = self.wavefronts(passes.max(access.bytes / RETURN_BYTES), timed, self.l1_latency, now, client);
+        // Unlike shared memory, L1 gives each lane one word in a pass, even where they all read the same.
+        let least = (access.lanes() * access.bytes).div_ceil(LINE_BYTES as u32);
+        let mut passage = self.wavefronts(passes.max(least), timed, self.l1_latency, now, client);
         passage.transactions = (sectors, ideal);
         passage.replays = lines as u32 - 1;
         let slot = (warp % u64::from(Slots::BITS)) as u8;

@@ -41,6 +41,8 @@ pub struct Client<'a> {
     pub weight: f64,
     pub block: u64,
     pub moment: Moment,
+    /// The share of the run by which its warp lags behind the foremost on the SM.
+    pub behind: f64,
     pub traffic: &'a mut Traffic,
     /// The farthest that its access has had to go.
     pub deepest: Level,
@@ -192,11 +194,12 @@ impl MemorySystem {
             let supply = self
                 .others
                 .as_mut()
-                .map_or(Supply::Nobody, |others| others.supply(piece.line, fetched, client.block, now));
+                .map_or(Supply::Nobody, |others| others.supply(piece.line, fetched, client.block, now, client.behind));
             let (own, lead) = match supply {
                 // It takes no room in this SM's share of L2, and has been to both halves.
                 Supply::Present => return hit,
-                Supply::Ahead(lead) => {
+                Supply::Ahead(lead) => (0, lead),
+                Supply::Beside(lead) => {
                     (0, lead.max(self.figures.dram_latency.saturating_sub(self.figures.l2_latency) / 2))
                 }
                 Supply::Nobody => (fetched, 0),

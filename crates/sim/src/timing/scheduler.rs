@@ -190,7 +190,7 @@ impl Scheduler {
             *free_at = now.max(*free_at) + Cycle::from(reads);
             self.banks_behind_until = self.banks_behind_until.max(*free_at);
         }
-        self.banks_behind_until.saturating_sub(READ_SLACK - 1 + u64::from(ticks.saturating_sub(1)) / TICKS)
+        self.banks_behind_until.saturating_sub(READ_SLACK * u64::from(ticks).div_ceil(TICKS).max(1) - 1)
     }
 
     /// How long a warp that jumps `now` waits for its turn to fetch. The unit has meanwhile refilled the buffers of the

@@ -102,6 +102,8 @@ pub struct Sm {
     pub resident: Residency,
     /// Blocks that it has been given so far.
     pub given: u64,
+    /// The most instructions that one of its warps has had behind it at an access.
+    pub foremost: u64,
     /// Blocks that it has still to ask for.
     room: u32,
     /// Blocks on their way here, and when they start.
@@ -146,6 +148,7 @@ impl Sm {
             stays: Stays::default(),
             resident: Residency::default(),
             given: 0,
+            foremost: 0,
             room: model.occupancy.blocks_per_sm,
             arrivals: VecDeque::new(),
             next_block_start: 0,
