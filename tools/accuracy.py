@@ -8,10 +8,10 @@ import argparse
 import json
 import math
 import re
-import statistics
 import subprocess
 import sys
 from pathlib import Path
+from statistics import mean
 
 import published
 from cases import Json
@@ -79,9 +79,9 @@ def published_table(results: dict[str, Json]) -> str:
         top = {0: "right", 1: "wrong", None: ""}[errors.get("top_stall_wrong")]
         label = f"[{name}]({case['source']})" if case["source"].startswith("https") else name
         rows.append([label, *cells, top, case.get("note", "")])
-    mean = published.summarize(list(results.values()))
-    right = f"**{100 - mean['top_stall_wrong']:.0f}% right**"
-    rows.append(["**Mean**", f"**{mean['cycles']}%**", f"**{mean['eligible']}%**", "", right, ""])
+    means = published.summarize(list(results.values()))
+    right = f"**{100 - means['top_stall_wrong']:.0f}% right**"
+    rows.append(["**Mean**", f"**{means['cycles']}%**", f"**{means['eligible']}%**", "", right, ""])
     return table(["Case", "Cycles", "Eligible", "Instructions", "Top stall", "Note"], rows)
 
 
@@ -110,7 +110,10 @@ def plot(tuned: list[Json], unseen: list[Json]) -> str:
     for decade, label in enumerate(["1", "10", "100", "1k", "10k", "100k", "1M", "10M"]):
         x, y = left + decade * step, bottom - decade * step
         parts.append(f'<path d="M{x} {top}V{bottom}M{left} {y}H{right}" stroke="#ddd"/>')
-        parts += [text(x, bottom + 18, label, 'text-anchor="middle"'), text(left - 8, y + 4, label, 'text-anchor="end"')]
+        parts += [
+            text(x, bottom + 18, label, 'text-anchor="middle"'),
+            text(left - 8, y + 4, label, 'text-anchor="end"'),
+        ]
     parts.append(f'<path d="M{left} {bottom}L{right} {top}" stroke="#888"/>')
     parts.append(text((left + right) / 2, bottom + 42, "SM active cycles on the H100", 'text-anchor="middle"'))
     parts.append(text(-(top + bottom) / 2, 20, "Simulated from source", 'text-anchor="middle" transform="rotate(-90)"'))
@@ -122,8 +125,8 @@ def plot(tuned: list[Json], unseen: list[Json]) -> str:
     for row, (label, style, cases) in enumerate(series):
         parts += [dot(left + 20, top + 20 + 20 * row, style), text(left + 30, top + 24 + 20 * row, label)]
         for case in cases:
-            x, y = (step * math.log10(case[k]) for k in ("reference_cycles", "simulated_cycles"))
-            parts.append(dot(left + x, bottom - y, style))
+            across, up = (step * math.log10(case[k]) for k in ("reference_cycles", "simulated_cycles"))
+            parts.append(dot(left + across, bottom - up, style))
     size = f'width="{right + 30}" height="{bottom + 55}" font-family="sans-serif" font-size="13"'
     return "\n".join([f'<svg xmlns="http://www.w3.org/2000/svg" {size}>', *parts, "</svg>\n"])
 
@@ -134,8 +137,8 @@ def measured_module(unseen: list[Json], results: dict[str, Json]) -> str:
         card = re.split(r"\s", case["card"])[1]
         checks.setdefault(card, ("Published", []))[1].append(abs(case["errors"]["cycles"]))
     rows = [
-        f'    ("{card}", {kind}(CycleError {{ percent: {100 * statistics.mean(errors):.1f}, launches: {len(errors)} }})),\n'
-        for card, (kind, errors) in checks.items()
+        f'    ("{card}", {kind}(CycleError {{ percent: {100 * mean(each):.1f}, launches: {len(each)} }})),\n'
+        for card, (kind, each) in checks.items()
     ]
     return (
         "//! Written by `tools/accuracy.py`.\n\nuse crate::CycleError;\nuse crate::Validation::{self, *};\n\n"

@@ -28,7 +28,7 @@ const ARGUMENT_KERNEL: &str = "__constant__ float table[8]; struct P { short s; 
     __global__ void k(int n, float a, double* x, uchar4* y, P p) { x[threadIdx.x] = a * table[n & 7] + y[0].x + p.s; }";
 const ARGUMENTS: &[&str] = &[
     "arg n=1 << 20\narg x[n * 2]=rand(i) - 0.5f\narg a=1e-3\ngrid 4,2\nblock 32",
-    "arg unsigned char y[64]=hash(i) % 256\narg __constant__ float table[8]=expf(i)\nshared 1024\npinned x",
+    "arg unsigned char y[64]=hash(i) % 256\narg __constant__ float table[8]=sinf(i)\nshared 1024\npinned x",
     "arg p.s=-0x7f\narg x[100]=i < 3 ? 1.0 / i : (double)(char)n\ndefine N=3\nset sms=2\ngpu sm_61\nkernel k\nregisters 40",
 ];
 

@@ -53,10 +53,10 @@ const FROM_THE_H100: Layer = layer! {
     }
     Fitted {
         policy: crate::Policy::OldestBlock as u32, xu_latency: 18, shuffle_latency: 24, special_latency: 22,
-        branch_latency: 3, refetch_latency: 2, converge_latency: 8, drain_latency: 14, barrier_latency: 11,
+        branch_latency: 3, refetch_latency: 2, converge_latency: 8, drain_latency: 25, barrier_latency: 11,
         fence_latency: 900, parameter_latency: 75, fetch_cycles: 0.6, jump_cycles: 2.4, fetch_latency: 220, prefetch_lines: 32, lg_queue: 16,
-        mio_queue: 12, xu_queue: 2, adu_queue: 3, lsu_queue: 8, l1_misses: 2048, write_back_ns: 2000,
-        dram_refresh_ns: 230, dram_conflict_ns: 42, dram_efficiency: 0.92,
+        mio_queue: 8, xu_queue: 2, adu_queue: 3, lsu_queue: 4, l1_misses: 1200, write_back_ns: 2000,
+        dram_refresh_ns: 230, dram_conflict_ns: 55, dram_efficiency: 0.92,
     }
 };
 
@@ -67,7 +67,8 @@ const COMMON: Layer = layer! {
     }
     Inferred { first_fetch_latency: 70, first_constant_latency: 560 }
     Estimated {
-        issue_pool: 0, dram_write_cost: 1, l2_far_latency: 0, l2_slices: 32, l2_read_sectors: 1, l1_fill_bytes: 64, pcie_gbps: 12,
+        issue_pool: 0, branch_dispatch: 0, dram_write_cost: 1,
+        l2_far_latency: 0, l2_slices: 32, l2_read_sectors: 1, l1_fill_bytes: 64, pcie_gbps: 12,
     }
 };
 
@@ -96,7 +97,10 @@ const MAXWELL: Layer = layer! { ..COMMON;
     Ptxas { math_latency: 6, cross_pipe_latency: 6, predicate_latency: 13, imad_rate: 128, fp16_latency: 6 }
     Community { register_banks: 4, special_latency: 25 }
     Volkov { dram_latency: 375 }
-    Inferred { issue_pool: 6, dram_efficiency: 0.78, fetch_latency: 450, prefetch_lines: 8, first_constant_latency: 460 }
+    Inferred {
+        issue_pool: 6, branch_dispatch: 2, dram_efficiency: 0.78, fetch_latency: 450, prefetch_lines: 8,
+        first_constant_latency: 460,
+    }
     Estimated {
         fp16_rate: 32, fp64_latency: 48, shared_latency: 23, constant_latency: 25, l1_latency: 82, l2_latency: 207,
         l1_kb: 48, l1_caches_global: NO, dram_burst: 32,
@@ -133,7 +137,7 @@ const ADA: Layer = layer! { ..CONSUMER_AMPERE;
 
 const HOPPER: Layer = layer! { ..AMPERE;
     Nvidia { shared_kb: 228, block_shared_kb: 227, l1_kb: 256, fp32_rate: 128, fp64_rate: 64, fp16_rate: 128 }
-    Estimated { pcie_gbps: 50, l2_read_sectors: 2, first_fetch_latency: 220, first_constant_latency: 75 }
+    Estimated { pcie_gbps: 50, l2_read_sectors: 2, first_fetch_latency: 280, first_constant_latency: 150 }
 };
 
 const H100: Layer = layer! { ..CONFIRMED_HOPPER;
@@ -141,7 +145,7 @@ const H100: Layer = layer! { ..CONFIRMED_HOPPER;
         sms: 132, clock_mhz: 1980, dram_mhz: 2619, shared_latency: 23, l1_latency: 33, l2_latency: 280,
         l2_far_latency: 190, dram_latency: 685, l2_read_sectors: 2, pcie_gbps: 43,
     }
-    Fitted { l2_gbps: 9200, l1_fill_bytes: 80, first_fetch_latency: 220, first_constant_latency: 75, constant_latency: 29, dram_write_cost: 1.25 }
+    Fitted { l2_gbps: 9200, l1_fill_bytes: 80, first_fetch_latency: 280, first_constant_latency: 150, constant_latency: 29, dram_write_cost: 1.25 }
     Mt4g { dram_gbps: 3352, l2_kb: 51200 }
     Estimated { l2_slices: 80 }
 };

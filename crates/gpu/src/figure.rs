@@ -175,6 +175,7 @@ figures! {
     shuffle_latency: u32, "cycles", LATENCY, "Latency of a shuffle";
     special_latency: u32, "cycles", LATENCY, "Latency of reading a special register, such as threadIdx";
     branch_latency: u32, "cycles", DELAY, "What resolving a taken branch costs beyond its stall count";
+    branch_dispatch: u32, "cycles", Range::Whole(0, 100), "Further time for which a branch or an exit keeps its scheduler from issuing";
     refetch_latency: u32, "cycles", DELAY, "What fetching a branch's target then costs";
     fetch_cycles: f64, "cycles", Range::Real(0.0, 1.0), "Time for which an instruction takes its scheduler's fetch unit";
     jump_cycles: f64, "cycles", Range::Real(0.0, 100.0), "Time that the fetch unit loses at a taken branch";

@@ -8,6 +8,8 @@ use crate::words::{self, amount, duration, figure, on_line};
 
 /// A unit that is busy for this share of the time bounds the launch.
 const SATURATED: f64 = 0.75;
+/// L2 has many slices, so requests hardly queue until nearly all are busy.
+const L2_SATURATED: f64 = 0.9;
 
 pub fn verdict(profile: &Profile) -> Verdict {
     let bound = bound(profile);
@@ -94,11 +96,11 @@ fn bound(profile: &Profile) -> Bound {
 fn shared_unit(profile: &Profile) -> Option<Bound> {
     let while_running = ratio(profile.counters.elapsed_cycles, profile.running_cycles());
     let units = [
-        (Bound::Pcie, profile.pcie_use()),
-        (Bound::Dram, profile.dram_use() / profile.card.dram_efficiency()),
-        (Bound::L2, profile.l2_use()),
+        (Bound::Pcie, profile.pcie_use(), SATURATED),
+        (Bound::Dram, profile.dram_use() / profile.card.dram_efficiency(), SATURATED),
+        (Bound::L2, profile.l2_use(), L2_SATURATED),
     ];
-    units.into_iter().find(|&(_, share)| share * while_running >= SATURATED).map(|(bound, _)| bound)
+    units.into_iter().find(|&(_, share, least)| share * while_running >= least).map(|(bound, ..)| bound)
 }
 
 fn sm_unit(profile: &Profile) -> Option<Bound> {

@@ -56,7 +56,9 @@ impl Contents for Computed {
                 walk.round(&kernel, executor, DEFAULT_WARP_LIMIT, &mut ())
                     .map_err(|error| Diagnostic { span: None, ..*error })?;
             }
-            executor.global.read_out(0, 0..u64::MAX, |filled| page.copy_from_slice(filled))?;
+            // The program's own variables, such as the table of `sinf`, come before it.
+            let buffer = executor.global.buffers().count() - 1;
+            executor.global.read_out(buffer, 0..u64::MAX, |filled| page.copy_from_slice(filled))?;
         }
         Ok(())
     }

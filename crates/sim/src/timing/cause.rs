@@ -95,6 +95,7 @@ impl Inquiry<'_> {
                 let timed = &self.model.instructions[issue.instruction as usize];
                 let figure = match timed.gate {
                     gate if gate.is_queue() => Figure::replays,
+                    Gate::Open if timed.second_pass > 0 => Figure::branch_dispatch,
                     _ if timed.second_pass > 0 => Figure::imad_rate,
                     _ => Figure::register_banks,
                 };

@@ -52,7 +52,7 @@ pub struct Timed {
     pub converges: bool,
     /// Whether it can issue while the warp's barrier is still closed.
     pub overtakes_barrier: bool,
-    /// Cycles for which its second pass through a pipe keeps the dispatcher from all else.
+    /// Cycles for which its second pass through a pipe, or a branch, keeps the dispatcher from all else.
     pub second_pass: u8,
     /// Reads from each register bank: without the reuse cache, and with what the instruction before left in it.
     pub bank_reads: [[u8; 4]; 2],
@@ -201,10 +201,10 @@ impl Timed {
             overtakes_barrier: route == Route::Pipe
                 && timing.pipe != Some(Pipe::Cbu)
                 && card.capability >= Capability::AMPERE,
-            second_pass: if class == Class::WideImad && card.register_banks() > 0 {
-                timing.interval as u8 / 2
-            } else {
-                0
+            second_pass: match class {
+                Class::WideImad if card.register_banks() > 0 => timing.interval as u8 / 2,
+                Class::Branch => card.branch_dispatch() as u8,
+                _ => 0,
             },
             bank_reads: [None, Some(previous)].map(|previous| bank_reads(instruction, previous, banks)),
             line,

@@ -126,7 +126,6 @@ fn only_a_mix_of_pipes_issues_in_pairs() {
 }
 
 #[test]
-#[ignore = "fails: 4.03 and 2.01, since the loop's own few instructions pair with the adds"]
 fn a_loop_of_adds_stays_under_one_instruction_for_each_scheduler() {
     for (gpu, most) in [("gpu gtx960", 4.0), ("gpu p100", 2.0)] {
         between(&run("dual-issue", &[gpu, "define MIX=0"]), "issued_ipc", 0.9 * most, most);

@@ -173,3 +173,10 @@ fn the_way_a_file_was_saved_or_pasted_changes_no_figure() {
         assert!(figures(source.clone()) == expected, "{source}");
     }
 }
+
+#[test]
+fn a_buffer_can_be_filled_by_a_function_that_has_a_table() {
+    let copy = Scenario::new("__global__ void k(float *x, float *y) { y[threadIdx.x] = x[threadIdx.x]; }");
+    let (first, _) = crate::buffer(&with(copy, &["grid 1", "block 8", "arg x[8]=sinf(i)", "arg y[8]=0"]), "y");
+    assert!((first[1] - 1_f64.sin()).abs() < 1e-6, "{first:?}");
+}
