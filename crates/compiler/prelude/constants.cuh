@@ -107,7 +107,8 @@ typedef unsigned long uint64_t, size_t, uintptr_t, ulong, uintmax_t;
 #define CUDART_NAN (0.0 / 0.0)
 #define CUDART_PI M_PI
 
-constexpr int warpSize = 32;
+// As in nvcc it is no constant expression, so a loop that it bounds stays a loop.
+extern const int warpSize;
 
 int printf(const char* format, ...);
 void __assertion_failed(const char* condition);

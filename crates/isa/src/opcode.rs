@@ -83,6 +83,7 @@ opcodes! {
     IDP: Imad, Value, "Multiplies four pairs of bytes, and adds the products to an integer";
     IMNMX: Compare, Value, "Takes the smaller or larger integer";
     VIMNMX: Compare, Value, "Takes the smaller or larger integer";
+    VIMNMX3: Compare, Value, "Takes the smallest or largest of three integers";
     VIADDMNMX: Compare, Value, "Adds two integers, then takes the smaller or larger of that and a third";
     ISETP | UISETP: Compare, TwoPredicates, "Compares integers and sets a predicate";
     LOP3 | ULOP3: Alu, Flagged, "Applies any bitwise function to three values";

@@ -141,9 +141,10 @@ impl<'a> Checker<'a> {
         self.entity_value(entity, segment, Some(object))
     }
 
-    /// `threadIdx` or one of its three fellows.
+    /// `threadIdx` or one of its fellows.
     pub(super) fn geometry(&mut self, name: &str, spelled: &TypeExpr<'a>) -> Checked<Ref<'a>> {
         let components = match name {
+            "warpSize" => return Ok(self.term(Node::Geometry(Op::WarpSize), Type::of(Scalar::I32))),
             "threadIdx" => [Special::ThreadX, Special::ThreadY, Special::ThreadZ].map(Op::Special),
             "blockIdx" => [Special::BlockX, Special::BlockY, Special::BlockZ].map(Op::Special),
             "blockDim" => [0, 1, 2].map(Op::BlockSize),

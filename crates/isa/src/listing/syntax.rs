@@ -53,7 +53,9 @@ pub fn instruction(code: &str, label: &dyn Fn(&str) -> Option<u32>) -> Result<In
     };
     if let (Opcode::BRA | Opcode::BSSY | Opcode::CALL, Some(last)) = (opcode, operands.last_mut()) {
         match last.value {
-            Value::Integer(_) if modifiers.contains(&Modifier::ABS) => last.value = Value::External(External::Unlinked),
+            Value::Integer(_) | Value::Register(_) if modifiers.contains(&Modifier::ABS) => {
+                last.value = Value::External(External::Unlinked)
+            }
             Value::Integer(address) => last.value = Value::Target(address as u32),
             _ => {}
         }

@@ -56,10 +56,14 @@ pub fn choose(instruction: &Instruction) -> Option<Choice> {
             })
         }
         Opcode::IABS => compute(|op, lanes| op.map(lanes, |[a]| (a as i32).unsigned_abs())),
-        Opcode::IMNMX | Opcode::VIMNMX if !has(RELU) => compute_with([flip, 0], |op, lanes| {
+        Opcode::IMNMX | Opcode::VIMNMX => compute_with([flip, has(RELU).into()], |op, lanes| {
             lanes.write(op.result, extreme(op, lanes, op.source(lanes, 0), op.source(lanes, 1)));
         }),
-        Opcode::VIADDMNMX if !has(RELU) => compute_with([flip, 0], |op, lanes| {
+        Opcode::VIMNMX3 => compute_with([flip, has(RELU).into()], |op, lanes| {
+            let of_two = extreme(op, lanes, op.source(lanes, 0), op.source(lanes, 1));
+            lanes.write(op.result, extreme(op, lanes, &of_two, op.source(lanes, 2)));
+        }),
+        Opcode::VIADDMNMX => compute_with([flip, has(RELU).into()], |op, lanes| {
             let (a, b) = (op.source(lanes, 0), op.source(lanes, 1));
             let sum = from_fn(|lane| a[lane].wrapping_add(b[lane]));
             lanes.write(op.result, extreme(op, lanes, &sum, op.source(lanes, 2)));
@@ -295,13 +299,14 @@ fn short_multiply_add(instruction: &Instruction) -> Option<Choice> {
     })
 }
 
-/// The minimum where the source predicate holds, else the maximum.
+/// The minimum where the source predicate holds, else the maximum. With `mode[1]` it is at least 0.
 #[inline(always)]
 fn extreme(op: &Operation, lanes: &Lanes, a: &Row, b: &Row) -> Row {
     let (flip, minimum) = (op.mode[0], lanes.flag(op.flags[0]));
     from_fn(|lane| {
         let less = ((a[lane] ^ flip) as i32) < ((b[lane] ^ flip) as i32);
-        if less == has_lane(minimum, lane) { a[lane] } else { b[lane] }
+        let chosen = if less == has_lane(minimum, lane) { a[lane] } else { b[lane] };
+        if op.mode[1] == 1 { (chosen as i32).max(0) as u32 } else { chosen }
     })
 }
 
