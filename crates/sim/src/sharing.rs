@@ -1,6 +1,6 @@
 //! What the blocks that a sampled run does not time do to L2, estimated from the footprints of a few.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use warpscope_gpu::{Cache, Card};
 use warpscope_model::Dim3;
@@ -115,6 +115,8 @@ pub struct Others {
     /// Whether an earlier launch has left everything in L2.
     warm: bool,
     draws: u64,
+    /// For a timed block and a buffer: the units that it has missed, and when it began to.
+    misses: BTreeMap<(u64, usize), (f64, Cycle)>,
 }
 
 impl Others {
@@ -140,20 +142,36 @@ impl Others {
             }
         }
         let warm = card.cache() == Cache::Warm && fresh(&buffers, 3) * grid.count() as f64 <= l2_units;
-        Self { buffers, grid, l2_units, weight: grid.count() as f64 / timed_blocks as f64, first_wave, warm, draws: 0 }
+        Self {
+            buffers,
+            grid,
+            l2_units,
+            weight: grid.count() as f64 / timed_blocks as f64,
+            first_wave,
+            warm,
+            draws: 0,
+            misses: BTreeMap::new(),
+        }
     }
 
     /// Who supplies sectors that a timed block misses in its own share of L2.
     pub fn supply(&mut self, line: u64, sectors: u8, block: u64, now: Cycle, behind: f64) -> Supply {
-        let Some([loads, _, atomics]) = self.buffers.get_mut(locate(line * LINE_BYTES).0) else {
-            return Supply::Nobody;
-        };
+        let buffer = locate(line * LINE_BYTES).0;
+        let Some([loads, _, atomics]) = self.buffers.get_mut(buffer) else { return Supply::Nobody };
         let sharing = if loads.per_block > 0.0 { loads } else { atomics };
-        let units = u8::from(sectors & 0b0011 != 0) + u8::from(sectors & 0b1100 != 0);
-        sharing.asked += self.weight * f64::from(units);
+        let units = f64::from(u8::from(sectors & 0b0011 != 0) + u8::from(sectors & 0b1100 != 0));
+        sharing.asked += self.weight * units;
         // An even sequence, so that even a few draws come out in the right proportion.
         self.draws = self.draws.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let (draw, own) = (fraction(self.draws), sharing.own_share(self.grid, 3));
+        let (mut draw, own) = (fraction(self.draws), sharing.own_share(self.grid, 3));
+        let is_common = sharing.along.iter().any(|&share| share > ALL_SHARED);
+        // Where neighbours overlap, each brings in what it reads first, and finds the rest brought in by the others.
+        let mut since = now;
+        if !is_common && own < ALL_SHARED && sharing.population.is_none() {
+            let (missed, first_miss) = self.misses.entry((block, buffer)).or_insert((0.0, now));
+            (draw, since) = ((*missed + draw * units) / sharing.per_block, *first_miss);
+            *missed += units;
+        }
         if self.warm || (draw < own && draw >= own * sharing.unseen_share(own, self.l2_units)) {
             return Supply::Present;
         }
@@ -173,8 +191,11 @@ impl Others {
         let blocks_ahead = (0..3).map(lead).sum::<u64>().min(block.saturating_sub(self.first_wave));
         let lead = now * blocks_ahead / block.max(1);
         // A warp that lags behind others on its SM lags as far behind those on other SMs that read the same.
-        let is_common = sharing.along.iter().any(|&share| share > ALL_SHARED);
-        if is_common { Supply::Ahead(lead.max((now as f64 * behind) as Cycle)) } else { Supply::Beside(lead) }
+        if is_common {
+            Supply::Ahead(lead.max((now as f64 * behind) as Cycle))
+        } else {
+            Supply::Beside(lead.max(now.saturating_sub(since)))
+        }
     }
 
     /// Whether another block pays for writing this line back.
