@@ -20,6 +20,6 @@ export function installLinks(): void {
     const rule = owner ? `${scope}[data-line="${Number(owner.dataset.line)}"] { --lit: 1 }` : "";
     if (style.textContent !== rule) style.textContent = rule;
   };
-  document.addEventListener("pointerover", light);
-  document.addEventListener("focusin", light);
+  // Not pointerover, which also fires when the focus scrolls the listing under a pointer at rest.
+  for (const kind of ["pointermove", "pointerdown", "focusin"]) document.addEventListener(kind, light);
 }

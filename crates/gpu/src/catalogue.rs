@@ -145,7 +145,7 @@ const H100: Layer = layer! { ..CONFIRMED_HOPPER;
         sms: 132, clock_mhz: 1980, dram_mhz: 2619, shared_latency: 23, l1_latency: 33, l2_latency: 280,
         l2_far_latency: 190, dram_latency: 685, l2_read_sectors: 2, pcie_gbps: 43,
     }
-    Fitted { l2_gbps: 9200, l1_fill_bytes: 80, first_fetch_latency: 280, first_constant_latency: 150, constant_latency: 29, dram_write_cost: 1.25 }
+    Fitted { l2_gbps: 9200, l1_fill_bytes: 80, first_fetch_latency: 280, first_constant_latency: 150, constant_latency: 33, dram_write_cost: 1.25 }
     Mt4g { dram_gbps: 3352, l2_kb: 51200 }
     Estimated { l2_slices: 80 }
 };

@@ -4,7 +4,7 @@ use crate::CycleError;
 use crate::Validation::{self, *};
 
 pub const MEASURED: &[(&str, Validation)] = &[
-    ("h100", Recorded(CycleError { percent: 7.0, launches: 32 })),
+    ("h100", Recorded(CycleError { percent: 7.2, launches: 32 })),
     ("k40", Published(CycleError { percent: 28.6, launches: 4 })),
     ("gtx960", Published(CycleError { percent: 2.7, launches: 2 })),
     ("gtx1080", Published(CycleError { percent: 12.1, launches: 2 })),
