@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use warpscope_model::{Diagnostic, Link, Scenario, ScenarioFile, Table};
+use warpscope_model::{Diagnostic, Link, Scenario, ScenarioFile, Table, with_line_feeds};
 
 use crate::Lesson;
 
@@ -43,7 +43,7 @@ impl HandIn {
         if Lesson::is_lesson(text) {
             return Err(Diagnostic::error("this is the lesson itself, and not an answer to it"));
         }
-        Ok(if text.lines().any(is_setting) {
+        Ok(if with_line_feeds(text).lines().any(is_setting) {
             let ScenarioFile { student, title, scenario, .. } = ScenarioFile::parse(text)?;
             Self { student, title, scenario }
         } else if let Some(link) = link.filter(|_| !text.contains("__global__ ")) {

@@ -1,7 +1,7 @@
 //! A lesson, read from its file. Every later release must open what any release took.
 
 use serde::{Deserialize, Serialize};
-use warpscope_model::{Diagnostic, Link, Scenario, Settings, Span, Table};
+use warpscope_model::{Diagnostic, Link, Scenario, Settings, Span, Table, with_line_feeds};
 
 use crate::formula::is_name;
 use crate::prose::{self, Node, Prose, Tag, walk};
@@ -61,13 +61,14 @@ pub struct Solution {
 impl Lesson {
     /// Whether `text` is meant as a lesson, and not as a kernel or a scenario.
     pub fn is_lesson(text: &str) -> bool {
-        has_header(text)
+        has_header(&with_line_feeds(text))
     }
 
     pub fn parse(file: &str) -> Result<Self, Diagnostic> {
         if file.len() > MAX_LESSON_BYTES {
             return Err(Diagnostic::error(format!("a lesson may have at most {} KB", MAX_LESSON_BYTES >> 10)));
         }
+        let file = &with_line_feeds(file);
         let layout = Layout::new(file)?;
         let header = Header::read(Table::parse(file, layout.header.clone(), "lesson's header")?)?;
         let section = |section| prose::parse(&layout.text, layout.range(section));

@@ -49,7 +49,7 @@ fn the_frozen_lesson_has_all_its_parts() {
 fn a_lesson_is_the_same_however_it_was_saved() {
     let saved = [FROZEN.replace('\n', "\r\n"), format!("\u{feff}{FROZEN}"), format!("\n\n{}", FROZEN.trim_end())];
     let typed = [FROZEN.replace("## Solution", "# solution:"), FROZEN.replace("## Question\n", "")];
-    for file in saved.into_iter().chain(typed) {
+    for file in saved.into_iter().chain(typed).chain([FROZEN.replace('\n', "\r")]) {
         assert!(Lesson::is_lesson(&file));
         assert_eq!(Lesson::parse(&file).unwrap(), frozen());
     }
@@ -149,8 +149,8 @@ fn a_hand_in_reads_back_from_its_file_or_link() {
     let url = hand_in.link().url("https://example.org/");
     let canvas = format!("<meta http-equiv=\"Refresh\" content=\"0; url={}\" />", url.replace('&', "&amp;"));
     let shortcut = format!("[InternetShortcut]\r\nURL={url}\r\n");
-    for text in [hand_in.to_file(), hand_in.to_file().replace('\n', "\r\n"), format!("Here ({url})."), canvas, shortcut]
-    {
+    let saved = ["\n", "\r\n", "\r"].map(|end| hand_in.to_file().replace('\n', end));
+    for text in saved.into_iter().chain([format!("Here ({url})."), canvas, shortcut]) {
         assert_eq!(HandIn::read(&text, &lesson).unwrap(), hand_in, "{text}");
     }
     let kernel = "__global__ void k(int *x) {\nint\nversion = 1;\n}";

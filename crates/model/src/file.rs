@@ -1,8 +1,6 @@
 //! Scenario files: TOML whose keys are [`Scenario::KEYS`]. Every later release must open what any release took.
 
-use std::ops::Range;
-
-use crate::{Diagnostic, Scenario, Table};
+use crate::{Diagnostic, Scenario, Table, inside_fence, with_line_feeds};
 
 /// A scenario with words for its reader, all of which may be empty. In them, code stands in backticks.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -20,6 +18,7 @@ pub struct ScenarioFile {
 
 impl ScenarioFile {
     pub fn parse(text: &str) -> Result<Self, Diagnostic> {
+        let text = &with_line_feeds(text);
         let mut table = Table::parse(text, inside_fence(text), "scenario file")?;
         let tries = table.take_tables("try")?;
         let mut file = Self {
@@ -35,14 +34,6 @@ impl ScenarioFile {
         }
         Ok(file)
     }
-}
-
-/// What a Markdown fence around the text holds, or else all of it.
-pub fn inside_fence(text: &str) -> Range<usize> {
-    let trimmed = text.trim_start_matches('\u{feff}').trim();
-    let fenced = trimmed.strip_prefix("```").and_then(|rest| rest.strip_suffix("```")?.split_once('\n'));
-    let end = text.trim_end().len().saturating_sub("```".len());
-    fenced.map_or(0..text.len(), |(_, inside)| end - inside.len()..end)
 }
 
 impl Scenario {

@@ -104,7 +104,8 @@ fn an_embed_keeps_its_options_and_escapes_its_address() {
 #[test]
 fn the_frozen_file_opens_however_it_was_saved() {
     let fenced = format!("\n```toml{FROZEN_FILE}```\n");
-    for text in [FROZEN_FILE.to_owned(), fenced.replace('\n', "\r\n"), format!("\u{feff}{FROZEN_FILE}"), fenced] {
+    let ends = ["\n", "\r\n", "\r"].map(|end| [FROZEN_FILE.replace('\n', end), fenced.replace('\n', end)]);
+    for text in ends.into_iter().flatten().chain([format!("\u{feff}{FROZEN_FILE}")]) {
         let file = ScenarioFile::parse(&text).unwrap();
         assert_eq!((file.title.as_str(), &file.scenario), ("A sample", &sample()));
         assert_eq!(file.tries[0].1.arguments, ["n=4", "x[n]=i%7"]);

@@ -1,7 +1,7 @@
 //! Blanks out what comes along when code is copied from a page: Markdown around it, and line numbers.
 //! Every byte keeps its place, so spans still point into the user's text.
 
-use warpscope_model::Span;
+use warpscope_model::{Span, with_line_feeds};
 
 /// The empty span at the start of the first line of code.
 pub fn code_start(source: &str) -> Span {
@@ -13,7 +13,7 @@ pub fn code_start(source: &str) -> Span {
 }
 
 pub fn clean(source: &str) -> String {
-    let mut lines: Vec<String> = source.replace("\r\n", " \n").split(['\n', '\r']).map(str::to_owned).collect();
+    let mut lines: Vec<String> = with_line_feeds(source).replace('\r', " ").split('\n').map(str::to_owned).collect();
     blank_markdown(&mut lines);
     // A notebook's cell starts like `%%writefile a.cu`.
     if let Some(first) =
@@ -34,7 +34,10 @@ fn indented(line: &str) -> &str {
 }
 
 fn blank_markdown(lines: &mut [String]) {
-    let language = |line: &str| Some(indented(line).strip_prefix("```")?.trim_matches(['`', ' ']).to_lowercase());
+    let language = |line: &str| Some(indented(line).strip_prefix("```")?.trim_matches(['`', ' ']).to_ascii_lowercase());
+    if !lines.iter().any(|line| indented(line).starts_with('`')) {
+        return;
+    }
     let mut in_comment = false;
     let mut fences = Vec::new();
     for (index, line) in lines.iter().enumerate() {

@@ -6,7 +6,7 @@ mod syntax;
 use std::collections::BTreeMap;
 
 use warpscope_gpu::{Capability, Card};
-use warpscope_model::{Diagnostic, Span};
+use warpscope_model::{Diagnostic, Span, with_line_feeds};
 
 use crate::{Control, Instruction, Opcode, Operand, Program, Value, set_control};
 
@@ -42,11 +42,12 @@ pub fn is_listing(text: &str) -> bool {
         let code = split_line(line).code;
         !code.contains(['=', '{']) && code.contains(char::is_whitespace) && syntax::opcode(code).is_some()
     };
-    !text.contains("__global__") && lines(text).any(is_instruction)
+    !text.contains("__global__") && with_line_feeds(text).lines().any(is_instruction)
 }
 
 /// The kernels of a listing. Where it has code for several architectures, that for the card's is taken.
 pub fn read_listing(text: &str, card: &Card) -> Result<Vec<Function>, Diagnostic> {
+    let text = &with_line_feeds(text);
     let mut bodies = split_functions(text.trim_start_matches('\u{feff}'), text);
     bodies.retain(|body| !body.lines.is_empty());
     if bodies.iter().any(|body| body.capability == Some(card.capability)) {
@@ -77,11 +78,6 @@ struct Line<'a> {
     encoding: Option<u64>,
 }
 
-/// Each with its end, which is a carriage return alone only in a text without line feeds.
-fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' })
-}
-
 /// Takes apart `/*0010*/ CODE ; /* 0x… */`, of which any part may be missing.
 fn split_line(line: &str) -> Line<'_> {
     let line = line.split("//").next().unwrap_or_default().trim();
@@ -99,7 +95,7 @@ fn split_functions<'a>(text: &'a str, whole: &str) -> Vec<Body<'a>> {
     let mut body = Body { symbol: "kernel", ..Body::default() };
     let mut capability = None;
     let mut start = whole.len() - text.len();
-    for (number, raw) in lines(text).enumerate() {
+    for (number, raw) in text.split_inclusive('\n').enumerate() {
         let line = split_line(raw);
         let code = line.code;
         let first = start + raw.find(code).unwrap_or(0);
