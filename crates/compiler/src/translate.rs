@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 use warpscope_gpu::{Capability, Card};
 use warpscope_isa::Program;
-use warpscope_model::{Diagnostic, Scalar, Severity};
+use warpscope_model::{Diagnostic, Scalar, Severity, sort_by_rank};
 
 use crate::check::{Checker, Setting};
 use crate::codegen::{self, Target};
@@ -53,7 +53,8 @@ pub fn compile(source: &str, options: &Options<'_>) -> Compilation {
         }
         Err(errors) => compilation.diagnostics.extend(errors),
     }
-    compilation.diagnostics.sort_by_key(|each| (each.severity, each.span.map(|span| span.start)));
+    let place = |each: &Diagnostic| each.span.map_or(0, |span| u64::from(span.start) + 1);
+    sort_by_rank(&mut compilation.diagnostics, |each| (each.severity as u64) << 33 | place(each));
     compilation.diagnostics.dedup();
     compilation.diagnostics.truncate(limits::ERRORS);
     compilation

@@ -1,10 +1,10 @@
 use std::fmt;
 
-use smallvec::SmallVec;
 use warpscope_model::Span;
 
 use crate::opcode::Results;
-use crate::{Class, Control, External, File, Modifier, Modifiers, Opcode, Operand, Part, Register, Value};
+use crate::singles::{Singles, Use};
+use crate::{Class, Control, Modifier, Modifiers, Opcode, Operand, Register, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Instruction {
@@ -49,19 +49,25 @@ impl Instruction {
     }
 
     pub fn results(&self) -> &[Operand] {
-        &self.operands[..self.result_count()]
+        self.operands.split_at(self.result_count()).0
     }
 
     pub fn sources(&self) -> &[Operand] {
-        &self.operands[self.result_count()..]
+        self.operands.split_at(self.result_count()).1
     }
 
     pub fn result_count(&self) -> usize {
-        let predicates_from = |start| self.operands.iter().skip(start).take_while(|o| o.is_predicate()).count();
+        let operands = self.operands.as_slice();
+        let past_predicates = |mut at: usize| {
+            while at < operands.len() && operands[at].is_predicate() {
+                at += 1;
+            }
+            at
+        };
         let count = match self.opcode.row().1 {
             Results::None => 0,
-            Results::Value => 1 + predicates_from(1),
-            Results::Flagged => predicates_from(0) + 1,
+            Results::Value => past_predicates(1),
+            Results::Flagged => past_predicates(0) + 1,
             Results::Predicate => 1,
             Results::TwoPredicates => 2,
             Results::AllButLast if self.opcode == Opcode::B2R => self.operands.len(),
@@ -71,51 +77,13 @@ impl Instruction {
     }
 
     /// The single registers that it writes.
-    pub fn writes(&self) -> impl Iterator<Item = Register> + use<> {
-        let mut written = self.named(self.results(), Opcode::R2P, 1);
-        if self.operands.first().is_some_and(|result| result.part == Some(Part::CC)) {
-            written.push(Register::CARRY);
-        }
-        written.into_iter()
+    pub fn writes(&self) -> impl Iterator<Item = Register> {
+        Singles::new(self, self.results(), Use::Write)
     }
 
     /// The single registers that it reads, its guard among them.
-    pub fn reads(&self) -> impl Iterator<Item = Register> + use<> {
-        let mut read = self.named(self.sources(), Opcode::P2R, 4);
-        add_singles(&mut read, self.guard.register());
-        if self.opcode == Opcode::IADD && self.has(Modifier::X) {
-            read.push(Register::CARRY);
-        }
-        read.into_iter()
-    }
-
-    /// Those of some operands; the predicates that `PR` stands for, if this is the operation that `packs` them; and so
-    /// many that are `passed` to or from a function of the driver.
-    fn named(&self, operands: &[Operand], packs: Opcode, passed: u8) -> Singles {
-        let mut named = Singles::new();
-        for operand in operands {
-            match operand.value {
-                Value::Register(register) => add_singles(&mut named, Some(register)),
-                Value::Constant { .. } | Value::Address(_) => {
-                    operand.registers().for_each(|register| add_singles(&mut named, Some(register)))
-                }
-                _ => {}
-            }
-        }
-        match self.operands.last().map(|last| last.value) {
-            Some(Value::Integer(mask)) if self.opcode.operation() == packs => {
-                let file = if self.opcode.is_uniform() { File::UniformPredicate } else { File::Predicate };
-                named.extend((0..file.size()).filter(|bit| mask >> bit & 1 == 1).map(|bit| Register::new(file, bit)));
-            }
-            Some(Value::External(External::Print | External::AssertFailed)) => {
-                add_singles(
-                    &mut named,
-                    Some(Register { file: File::General, index: External::FIRST_ARGUMENT, width: passed }),
-                );
-            }
-            _ => {}
-        }
-        named
+    pub fn reads(&self) -> impl Iterator<Item = Register> {
+        Singles::new(self, self.sources(), Use::Read)
     }
 
     pub fn target(&self) -> Option<u32> {
@@ -186,16 +154,6 @@ impl Instruction {
                 _ => {}
             }
         }
-    }
-}
-
-type Singles = SmallVec<[Register; 8]>;
-
-#[inline(always)]
-fn add_singles(singles: &mut Singles, register: Option<Register>) {
-    let Some(Register { file, index, width }) = register.filter(|register| !register.is_constant()) else { return };
-    for offset in 0..u32::from(width) {
-        singles.push(Register::new(file, index + offset));
     }
 }
 

@@ -8,6 +8,7 @@ mod modifier;
 mod opcode;
 mod operand;
 mod program;
+mod singles;
 mod timing;
 
 pub use abi::Abi;

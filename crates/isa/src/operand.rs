@@ -222,13 +222,9 @@ impl Operand {
 
     /// Every register that the operand names, those within an address too.
     pub fn registers(&self) -> impl Iterator<Item = Register> + use<> {
-        let named = match self.value {
-            Value::Register(register) => [Some(register), None, None],
-            Value::Constant { index, .. } => [index, None, None],
-            Value::Address(address) => [Some(address.base), address.uniform, address.descriptor],
-            _ => [None; 3],
-        };
-        named.into_iter().flatten()
+        let mut operand = *self;
+        let mut named = operand.registers_mut().map(|register| *register);
+        [named.next(), named.next(), named.next()].into_iter().flatten()
     }
 
     pub fn registers_mut(&mut self) -> impl Iterator<Item = &mut Register> {

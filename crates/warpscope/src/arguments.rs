@@ -1,6 +1,6 @@
 //! Gives each parameter and variable its value: the scenario's, or else the source's, or else a guess.
 
-use warpscope_model::{Diagnostic, Input, InputKind, Origin, Scalar, Scenario};
+use warpscope_model::{Diagnostic, Input, InputKind, Origin, Scalar, Scenario, sort_by_rank};
 use warpscope_sim::{Argument, Buffer};
 
 use crate::expression::{Number, Scope};
@@ -80,7 +80,7 @@ impl<'a> Arguments<'a> {
     pub fn bind(mut self, threads: [u64; 3]) -> Result<(Vec<Argument>, Vec<Input>), Diagnostic> {
         // Scalars go first, because a buffer's length and contents may name them.
         let mut order: Vec<_> = self.targets.iter().enumerate().collect();
-        order.sort_by_key(|(_, target)| target.kind != InputKind::Scalar);
+        sort_by_rank(&mut order, |(_, target)| (target.kind != InputKind::Scalar).into());
         self.scope = Scope::default();
         let mut bound = Vec::new();
         for (at, target) in order {
@@ -88,7 +88,7 @@ impl<'a> Arguments<'a> {
                 if target.kind == InputKind::Scalar { self.scalar(target, threads) } else { self.buffer(target) };
             bound.push((at, result.map_err(|error| in_argument(&target.name, error))?));
         }
-        bound.sort_by_key(|(at, _)| *at);
+        sort_by_rank(&mut bound, |(at, _)| *at as u64);
         let (arguments, inputs): (Vec<_>, _) = bound.into_iter().map(|(_, both)| both).unzip();
         Ok((arguments.into_iter().flatten().collect(), inputs))
     }

@@ -1,7 +1,7 @@
 //! Functions: their signatures, their definitions, and all that a kernel reaches.
 
 use rustc_hash::FxHashMap;
-use warpscope_model::{Diagnostic, Span};
+use warpscope_model::{Diagnostic, Span, sort_by_rank};
 
 use super::initialize::Start;
 use super::statement::Frame;
@@ -139,7 +139,7 @@ impl<'a> Checker<'a> {
         let outside = self.outside.get(&(self.scopes[home].name, item.name)).into_iter().flatten().copied();
         let mut others: Vec<_> = namesakes.chain(outside).filter(|other| other.body().is_some()).collect();
         others.retain(|other| other.is_specialization() || function.body.is_none());
-        others.sort_by_key(|other| !other.is_specialization());
+        sort_by_rank(&mut others, |other| (!other.is_specialization()).into());
         let class_arguments = self.scopes[home].record.map_or(&[][..], |class| self.records[class].arguments);
         let found = others.into_iter().find_map(|other| {
             let scope = self.template_scope(home, other.owner.map_or(&[], |owner| owner.template), class_arguments);

@@ -1,7 +1,7 @@
 //! Statements, flattened to steps and jumps.
 
 use rustc_hash::FxHashMap;
-use warpscope_model::{Diagnostic, Span};
+use warpscope_model::{Diagnostic, Span, sort_by_rank};
 
 use super::initialize::Start;
 use super::{Checked, Checker, Entity, fail, follow_on};
@@ -78,7 +78,7 @@ impl<'a> Checker<'a> {
         }
         let mut missing: Vec<_> =
             self.frame.named.iter().filter_map(|(name, (_, used))| Some((*name, (*used)?))).collect();
-        missing.sort_by_key(|(name, _)| *name);
+        sort_by_rank(&mut missing, |(_, span)| span.start.into());
         for (name, span) in missing {
             self.frame.diagnostics.push(Diagnostic::error(format!("there is no label `{name}`")).at(span));
         }

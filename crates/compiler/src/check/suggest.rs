@@ -174,7 +174,7 @@ impl<'a> Checker<'a> {
             .chain(self.setting.macros.keys().copied())
             .chain(KEYWORDS.split(' '))
             .filter(|_| scope.is_none());
-        let simplified = |name: &str| name.to_lowercase().replace('_', "");
+        let simplified = |name: &str| name.to_ascii_lowercase().replace('_', "");
         let (wanted, most) = (simplified(name), name.len().min(40) / 4);
         let near = declared
             .map(|(name, _)| *name)

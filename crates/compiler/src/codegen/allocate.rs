@@ -1,13 +1,12 @@
 //! Gives each group of words real registers: the lowest that are free, but for the sake of banks and of waits.
 
-use smallvec::SmallVec;
 use warpscope_gpu::Card;
-use warpscope_isa::{Class, External, File, Register};
+use warpscope_isa::{Class, External, File, Operand, Register};
 
 use super::live::{Range, Ranges, ranges};
 use super::machine::{FIRST_VIRTUAL, Machine, STACK_POINTER};
 use super::spill::spill;
-use crate::ir::sort_by_rank;
+use crate::ir::{Lists, blanks, sort_by_rank};
 
 /// nvcc starts at UR4.
 const FIRST_UNIFORM: u32 = 4;
@@ -22,11 +21,11 @@ struct Demands {
     /// How often each word is named, where a loop counts for many.
     weights: Vec<u64>,
     /// For each word, the other sources of each instruction that reads it, and that instruction's weight.
-    fellows: Vec<Vec<([u32; 2], u64)>>,
+    fellows: Lists<([u32; 2], u64)>,
     /// By half its position, the class of each instruction.
     classes: Vec<Class>,
     /// For each word, the positions after which it may still be being read. At the end of a loop, its start is one.
-    late_reads: Vec<SmallVec<[(u32, Class); 2]>>,
+    late_reads: Lists<(u32, Class)>,
 }
 
 /// Returns whether everything fits, with so many general registers and, if it `spills`, the stack.
@@ -80,9 +79,9 @@ impl Demands {
         let mut demands = Self {
             ranges: ranges(machine),
             weights: vec![0; words],
-            fellows: vec![Vec::new(); words],
+            fellows: Lists::new(words),
             classes: Vec::new(),
-            late_reads: vec![SmallVec::new(); words],
+            late_reads: Lists::new(words),
         };
         let mut starts = machine.blocks.with(None);
         for (id, block) in machine.order.iter().map(|&id| (id, &machine.blocks[id])) {
@@ -91,35 +90,40 @@ impl Demands {
             let header = block.ending.successors().iter().find_map(|&to| starts[to]);
             let weight = if block.cold { 1 } else { 4 << (3 * block.depth.min(8)) };
             for item in &block.items {
-                item.reads().chain(item.writes()).for_each(|word| demands.weights[word as usize] += weight);
-                let queued = matches!(
-                    item.instruction.class(),
-                    Class::Global | Class::Shared | Class::Shuffle | Class::Xu | Class::Constant
-                );
-                let position = 2 * demands.classes.len() as u32 + 1;
-                for word in item.reads().filter(|_| queued) {
-                    demands.late_reads[word as usize].extend(
-                        header
-                            .filter(|_| position + LATE_READ > end)
-                            .into_iter()
-                            .chain([position])
-                            .map(|at| (at, item.instruction.class())),
-                    );
+                let (class, position) = (item.instruction.class(), 2 * demands.classes.len() as u32 + 1);
+                let queued =
+                    matches!(class, Class::Global | Class::Shared | Class::Shuffle | Class::Xu | Class::Constant);
+                demands.classes.push(class);
+                item.writes().for_each(|word| demands.weights[word as usize] += weight);
+                for word in item.reads() {
+                    demands.weights[word as usize] += weight;
+                    if let Some(start) = header.filter(|_| queued && position + LATE_READ > end) {
+                        demands.late_reads.push(word, (start, class));
+                    }
+                    if queued {
+                        demands.late_reads.push(word, (position, class));
+                    }
                 }
-                demands.classes.push(item.instruction.class());
-                let sources = item.instruction.sources().iter().filter_map(|source| source.register());
-                let own = sources.filter(|register| {
-                    register.file == File::General && register.width == 1 && !register.is_constant()
-                });
-                let words: SmallVec<[u32; 4]> = own.map(|register| register.index).collect();
-                for &word in words.iter().filter(|_| !queued && words.len() > 1) {
-                    let mut others = words.iter().copied().filter(|&other| other != word);
-                    demands.fellows[word as usize].push(([(); 2].map(|()| others.next().unwrap_or(u32::MAX)), weight));
+                if !queued {
+                    demands.note_fellows(item.instruction.sources(), weight);
                 }
             }
             demands.classes.push(Class::Branch);
         }
         demands
+    }
+
+    fn note_fellows(&mut self, sources: &[Operand], weight: u64) {
+        let word = |source: &Operand| match source.register()? {
+            register @ Register { file: File::General, width: 1, index } if !register.is_constant() => Some(index),
+            _ => None,
+        };
+        for own in sources.iter().filter_map(word) {
+            let mut others = sources.iter().filter_map(word).filter(|&other| other != own);
+            if let Some(first) = others.next() {
+                self.fellows.push(own, ([first, others.next().unwrap_or(u32::MAX)], weight));
+            }
+        }
     }
 
     fn of(&self, group: Register) -> impl Iterator<Item = &Range> {
@@ -148,7 +152,7 @@ struct Registers<'a> {
 
 impl<'a> Registers<'a> {
     fn new(file: File, count: u32, demands: &'a Demands, card: &Card) -> Self {
-        let (mut taken, late_reads) = (vec![Vec::new(); count as usize], vec![Vec::new(); count as usize]);
+        let (mut taken, late_reads) = (blanks(count as usize), blanks(count as usize));
         if file != File::General {
             return Self {
                 demands,
@@ -181,8 +185,12 @@ impl<'a> Registers<'a> {
                 if best.is_some_and(|(cost, _)| cost == 0 || !choosy || first + width > self.enough) {
                     break;
                 }
-                let costs = (0..width).map(|offset| self.cost(group.index + offset, first + offset, assigned));
-                best = best.into_iter().chain(costs.sum::<Option<u64>>().map(|cost| (cost, first))).min();
+                let add = |sum, offset| Some(sum + self.cost(group.index + offset, first + offset, assigned)?);
+                if let Some(cost) = (0..width).try_fold(0, add)
+                    && best.is_none_or(|(least, _)| cost < least)
+                {
+                    best = Some((cost, first));
+                }
             }
             let Some((_, first)) = best else {
                 left.push(group);
@@ -190,7 +198,7 @@ impl<'a> Registers<'a> {
             };
             for (word, register) in (group.index..).zip(first..first + width) {
                 assigned[word as usize] = register;
-                for &read in &self.demands.late_reads[word as usize] {
+                for read in self.demands.late_reads.iter(word) {
                     let known = &mut self.late_reads[register as usize];
                     known.insert(known.partition_point(|other| other.0 < read.0), read);
                 }
@@ -233,14 +241,14 @@ impl<'a> Registers<'a> {
                 .last()
                 .is_some_and(|&read| waits(read, range.start))
         };
-        let precedes = |&&read: &&(u32, Class)| first_after(read.0).is_some_and(|other| waits(read, other.start));
-        let clashes =
-            ranges.iter().filter(follows).count() + demands.late_reads[word as usize].iter().filter(precedes).count();
+        let precedes = |&read: &(u32, Class)| first_after(read.0).is_some_and(|other| waits(read, other.start));
+        let clashes = ranges.iter().filter(follows).count() + demands.late_reads.iter(word).filter(precedes).count();
         let mut cost = clashes as u64 * demands.weights[word as usize];
-        for &(others, weight) in demands.fellows[word as usize].iter().filter(|_| self.banks > 0) {
-            let placed =
-                others.into_iter().filter_map(|other| assigned.get(other as usize).filter(|&&at| at != u32::MAX));
-            cost += weight * (placed.filter(|&&at| at % self.banks == register % self.banks).count() as u64).pow(3);
+        let shares_bank = |other: u32| {
+            assigned.get(other as usize).is_some_and(|&at| at != u32::MAX && at % self.banks == register % self.banks)
+        };
+        for ([first, second], weight) in demands.fellows.iter(word).take_while(|_| self.banks > 0) {
+            cost += weight * (u64::from(shares_bank(first)) + u64::from(shares_bank(second))).pow(3);
         }
         Some(cost)
     }

@@ -21,7 +21,7 @@ pub fn add(machine: &mut Machine, capability: Capability) {
         regions.extend(regions_with_breaks(machine).into_iter().filter(|(region, _)| !joins.contains(&region.join)));
     }
     sort_by_rank(&mut regions, |(region, _)| !(region.inside.len() as u64));
-    let (mut depths, mut before) = (machine.blocks.with(0), machine.blocks.with(Vec::new()));
+    let (mut depths, mut before) = (machine.blocks.with(0), machine.blocks.blank::<Vec<_>>());
     for (Region { start, inside, join }, escapes) in regions {
         let barrier = inside.iter().map(|&block| depths[block]).max().unwrap_or(0);
         if barrier == BARRIERS {

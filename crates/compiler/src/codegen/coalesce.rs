@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::live::{Range, Ranges, ranges};
 use super::machine::{FIRST_VIRTUAL, Machine};
-use crate::ir::sort_by_rank;
+use crate::ir::{blanks, sort_by_rank};
 
 /// A position at which a word is written, and the word that it is copied from there, if any.
 type Write = (u32, Option<u32>);
@@ -18,8 +18,7 @@ struct Classes {
 
 pub fn coalesce(machine: &mut Machine) {
     let words = machine.groups.len();
-    let mut classes =
-        Classes { merged: (0..words as u32).collect(), ranges: ranges(machine), writes: vec![SmallVec::new(); words] };
+    let mut classes = Classes { merged: (0..words as u32).collect(), ranges: ranges(machine), writes: blanks(words) };
     let (mut copies, mut position) = (Vec::new(), 1);
     for &block in &machine.order {
         for item in &machine.blocks[block].items {

@@ -151,7 +151,7 @@ fn early_ways_out(edges: &Edges, only_exits: &Table<Block, bool>, dominators: &D
 }
 
 fn reversed(edges: &Edges, blocks: &[Block]) -> Edges {
-    let mut reversed: Edges = edges.with(SmallVec::new());
+    let mut reversed: Edges = edges.blank();
     blocks.iter().for_each(|&from| edges[from].iter().for_each(|&to| reversed[to].push(from)));
     reversed
 }

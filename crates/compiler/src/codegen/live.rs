@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use warpscope_isa::Register;
 
 use super::machine::{Effect, FIRST_VIRTUAL, Machine};
-use crate::ir::{Block, Edges, Table, sort_by_rank};
+use crate::ir::{Block, Lists, Table, blanks};
 
 /// The words that are live at the start and at the end of each block, in rising order.
 pub struct Liveness {
@@ -25,37 +25,36 @@ pub type Ranges = SmallVec<[Range; 2]>;
 impl Liveness {
     /// Walks back from each read to the writes, so the cost is that of the answer.
     pub fn new(machine: &Machine) -> Self {
-        let mut predecessors: Edges = machine.blocks.with(SmallVec::new());
-        let (mut exposed, mut written) = (Vec::new(), vec![SmallVec::<[Block; 2]>::new(); machine.groups.len()]);
+        let mut predecessors = Lists::new(machine.blocks.len());
+        let (mut exposed, mut written) = (Lists::new(machine.groups.len()), Lists::new(machine.groups.len()));
         for &id in &machine.order {
             let block = &machine.blocks[id];
-            block.ending.successors().iter().for_each(|&successor| predecessors[successor].push(id));
-            let is_new = |written: &[SmallVec<[Block; 2]>], word: u32| written[word as usize].last() != Some(&id);
-            for item in &block.items {
-                exposed.extend(item.reads().filter(|&word| is_new(&written, word)).map(|word| (word, id)));
-                for word in item.writes() {
-                    if is_new(&written, word) {
-                        written[word as usize].push(id);
-                    }
+            block.ending.successors().iter().for_each(|&successor| predecessors.push(successor.0, id));
+            let mut read = |word: u32, written: &Lists<Block>| {
+                if written.last(word) != Some(id) {
+                    exposed.push(word, id);
                 }
+            };
+            for item in &block.items {
+                item.reads().for_each(|word| read(word, &written));
+                item.writes().for_each(|word| written.push(word, id));
             }
-            exposed.extend(block.ending.word().filter(|&word| is_new(&written, word)).map(|word| (word, id)));
+            block.ending.word().into_iter().for_each(|word| read(word, &written));
         }
-        sort_by_rank(&mut exposed, |&(word, _)| word.into());
-        let mut live = Self { entering: machine.blocks.with(Vec::new()), leaving: machine.blocks.with(Vec::new()) };
+        let mut live = Self { entering: machine.blocks.blank(), leaving: machine.blocks.blank() };
         let (mut writer, mut pending) = (machine.blocks.with(u32::MAX), Vec::new());
-        for reads in exposed.chunk_by(|a, b| a.0 == b.0) {
-            let word = reads[0].0;
-            written[word as usize].iter().for_each(|&block| writer[block] = word);
-            pending.extend(reads.iter().map(|&(_, block)| block));
+        for word in (0..machine.groups.len() as u32).filter(|&word| exposed.last(word).is_some()) {
+            written.iter(word).for_each(|block| writer[block] = word);
+            exposed.iter(word).for_each(|block| pending.push(block));
             let add = |words: &mut Vec<u32>| (words.last() != Some(&word)).then(|| words.push(word)).is_some();
             while let Some(block) = pending.pop() {
-                if add(&mut live.entering[block]) {
-                    pending.extend(
-                        predecessors[block]
-                            .iter()
-                            .filter(|&&from| add(&mut live.leaving[from]) && writer[from] != word),
-                    );
+                if !add(&mut live.entering[block]) {
+                    continue;
+                }
+                for from in predecessors.iter(block.0) {
+                    if add(&mut live.leaving[from]) && writer[from] != word {
+                        pending.push(from);
+                    }
                 }
             }
         }
@@ -66,7 +65,7 @@ impl Liveness {
 /// The ranges of each word. A block's ending counts as an item.
 pub fn ranges(machine: &Machine) -> Vec<Ranges> {
     let live = Liveness::new(machine);
-    let mut ranges = vec![Ranges::new(); machine.groups.len()];
+    let mut ranges: Vec<Ranges> = blanks(machine.groups.len());
     let mut position = 0;
     for &id in &machine.order {
         for &word in &live.entering[id] {

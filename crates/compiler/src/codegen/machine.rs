@@ -4,7 +4,7 @@
 //! group of consecutive words, each of which lives and dies by itself. A word may be written more than once.
 
 use smallvec::SmallVec;
-use warpscope_isa::{File, Instruction, Modifier, Opcode, Operand, Register};
+use warpscope_isa::{File, Instruction, Modifier, Opcode, Operand, Register, Value};
 use warpscope_model::Span;
 
 use super::convergence::Split;
@@ -102,8 +102,10 @@ impl Machine {
     }
 
     pub fn edges(&self) -> Edges {
-        let mut edges: Edges = self.blocks.with(SmallVec::new());
-        self.order.iter().for_each(|&block| edges[block] = self.blocks[block].ending.successors().into());
+        let mut edges: Edges = self.blocks.blank();
+        self.order
+            .iter()
+            .for_each(|&block| edges[block] = SmallVec::from_slice(self.blocks[block].ending.successors()));
         edges
     }
 
@@ -215,7 +217,13 @@ impl Item {
 
     pub fn visit_registers(&mut self, visit: &mut impl FnMut(&mut Register)) {
         let Instruction { operands, guard, .. } = &mut self.instruction;
-        operands.iter_mut().chain([guard]).flat_map(Operand::registers_mut).for_each(&mut *visit);
+        for operand in operands.iter_mut().chain([guard]) {
+            match &mut operand.value {
+                // Far the most common, and quicker so.
+                Value::Register(register) => visit(register),
+                _ => operand.registers_mut().for_each(&mut *visit),
+            }
+        }
         for word in &mut self.keeps {
             let mut register = Register::new(File::General, *word);
             visit(&mut register);

@@ -9,7 +9,7 @@ use warpscope_isa::{Class, File, Hazards, Unit};
 
 use super::live::Liveness;
 use super::machine::{Basic, Effect, FIRST_VIRTUAL, Item, Machine};
-use crate::ir::{Block, sort_by_rank};
+use crate::ir::{Block, Lists, blanks, sort_by_rank};
 
 /// How far an instruction may come forward. It keeps the pass linear.
 const WINDOW: usize = 192;
@@ -24,16 +24,12 @@ const PREDICATES: i32 = 6;
 /// General registers, and predicates.
 type Pressure = [i32; 2];
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Node {
-    /// Each with the cycles that must pass before it.
-    followers: SmallVec<[(u32, u32); 4]>,
     waits_for: u32,
     /// Cycles from its issue to the end of the block, along the longest chain.
     height: u32,
     ready: u32,
-    /// Indexes of [`Held`].
-    reads: SmallVec<[u32; 4]>,
     writes: Pressure,
     /// What is live just after it, if the instructions not yet placed stay in their order.
     pressure: Pressure,
@@ -41,18 +37,33 @@ struct Node {
 }
 
 /// One value of a word.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Held {
     kind: usize,
-    /// Those not yet placed, in order. The end of the block counts as one.
-    readers: SmallVec<[u32; 4]>,
+    /// How many of its readers are not yet placed. The end of the block counts as one.
+    unread: u32,
 }
 
-#[derive(Clone)]
 struct Graph {
     nodes: Vec<Node>,
     classes: Vec<Class>,
+    /// For each node, those that must follow it, each with the cycles that must pass before it.
+    followers: Lists<(u32, u32)>,
+    /// For each node, indexes of `held`.
+    reads: Lists<u32>,
     held: Vec<Held>,
+    /// For each of `held`, its readers, last first.
+    readers: Vec<SmallVec<[u32; 4]>>,
+    live: Pressure,
+}
+
+/// What changes of a graph as its nodes are placed.
+struct Placing<'a> {
+    graph: &'a Graph,
+    nodes: Vec<Node>,
+    held: Vec<Held>,
+    /// For each of `held`, how many of its last readers are placed.
+    passed: Vec<usize>,
     live: Pressure,
 }
 
@@ -94,7 +105,7 @@ impl<'a> Scheduler<'a> {
     pub fn schedule(&self, machine: &Machine, budget: u32) -> Machine {
         let mut scheduled = machine.clone();
         for (&block, graph) in machine.order.iter().zip(&self.graphs) {
-            let order = graph.clone().order(self.hazards, [budget as i32, PREDICATES]);
+            let order = Placing::new(graph).order(self.hazards, [budget as i32, PREDICATES]);
             let mut items: Vec<_> = std::mem::take(&mut scheduled.blocks[block].items).into_iter().map(Some).collect();
             scheduled.blocks[block].items = order.into_iter().filter_map(|index| items[index].take()).collect();
         }
@@ -106,7 +117,10 @@ impl Graph {
     fn new(machine: &Machine, live: &Liveness, id: Block, hazards: &Hazards) -> Self {
         let block = &machine.blocks[id];
         let mut graph = Self {
-            nodes: block.items.iter().map(|_| Node::default()).collect(),
+            nodes: blanks(block.items.len()),
+            followers: Lists::new(block.items.len()),
+            reads: Lists::new(block.items.len()),
+            readers: Vec::new(),
             classes: block.items.iter().map(|item| item.instruction.class()).collect(),
             held: Vec::new(),
             live: [0; 2],
@@ -116,7 +130,7 @@ impl Graph {
         graph.count_registers(machine, live, id);
         for index in (0..graph.nodes.len()).rev() {
             let chains =
-                graph.nodes[index].followers.iter().map(|&(next, delay)| delay + graph.nodes[next as usize].height);
+                graph.followers.iter(index as u32).map(|(next, delay)| delay + graph.nodes[next as usize].height);
             graph.nodes[index].height = chains.fold(graph.nodes[index].height, u32::max);
         }
         graph
@@ -128,12 +142,12 @@ impl Graph {
 
     /// Each result of the block in turn, just after all that it needs. Fences come last, as they need everything.
     fn depth_first(&self, items: &[Item]) -> Vec<usize> {
-        let mut needs = vec![SmallVec::<[usize; 4]>::new(); self.nodes.len()];
-        for (index, node) in self.nodes.iter().enumerate().rev() {
-            node.followers.iter().for_each(|&(next, _)| needs[next as usize].push(index));
+        let mut needs: Vec<Vec<usize>> = blanks(self.nodes.len());
+        for index in (0..self.nodes.len()).rev() {
+            self.followers.iter(index as u32).for_each(|(next, _)| needs[next as usize].push(index));
         }
         let mut pending: Vec<_> =
-            (0..self.nodes.len()).rev().filter(|&index| self.nodes[index].followers.is_empty()).collect();
+            (0..self.nodes.len()).rev().filter(|&index| self.followers.last(index as u32).is_none()).collect();
         sort_by_rank(&mut pending, |&index| (items[index].effect != Effect::Fence).into());
         let (mut order, mut done) = (Vec::new(), vec![false; self.nodes.len()]);
         while let Some(&index) = pending.last() {
@@ -147,7 +161,7 @@ impl Graph {
 
     fn link(&mut self, first: usize, second: usize, delay: u32) {
         if first != second {
-            self.nodes[first].followers.push((second as u32, delay));
+            self.followers.push(first as u32, (second as u32, delay));
             self.nodes[second].waits_for += 1;
         }
     }
@@ -159,6 +173,7 @@ impl Graph {
             _ => hazards.delay(from, to, guards),
         };
         let mut words: FxHashMap<u32, (Option<usize>, SmallVec<[usize; 4]>)> = FxHashMap::default();
+        words.reserve(2 * block.items.len());
         for (index, item) in block.items.iter().enumerate() {
             for register in item.instruction.reads() {
                 let (writer, readers) = words.entry(register.index).or_default();
@@ -224,11 +239,16 @@ impl Graph {
                 let kind = kind(word)?;
                 let held = *current.entry(word).or_insert_with(|| {
                     pressure[kind] += 1;
-                    graph.held.push(Held { kind, readers: SmallVec::new() });
+                    graph.held.push(Held { kind, unread: 0 });
+                    graph.readers.push(SmallVec::new());
                     graph.held.len() as u32 - 1
                 });
-                let readers = &mut graph.held[held as usize].readers;
-                (readers.last() != Some(&reader)).then(|| readers.push(reader)).map(|()| held)
+                let readers = &mut graph.readers[held as usize];
+                (readers.last() != Some(&reader)).then(|| {
+                    readers.push(reader);
+                    graph.held[held as usize].unread += 1;
+                    held
+                })
             };
         for word in live.leaving[id].iter().copied().chain(block.ending.word()) {
             read(self, &mut current, &mut pressure, word, end);
@@ -239,55 +259,66 @@ impl Graph {
                 pressure[self.held[held as usize].kind] -= 1;
                 self.nodes[index].writes[self.held[held as usize].kind] += 1;
             }
-            self.nodes[index].reads =
-                item.reads().filter_map(|word| read(self, &mut current, &mut pressure, word, index as u32)).collect();
+            for word in item.reads() {
+                if let Some(held) = read(self, &mut current, &mut pressure, word, index as u32) {
+                    self.reads.push(index as u32, held);
+                }
+            }
         }
-        self.held.iter_mut().for_each(|held| held.readers.reverse());
         self.live = pressure;
+    }
+}
+
+impl<'a> Placing<'a> {
+    fn new(graph: &'a Graph) -> Self {
+        let Graph { nodes, held, live, .. } = graph;
+        Self { graph, nodes: nodes.clone(), held: held.clone(), passed: vec![0; held.len()], live: *live }
     }
 
     /// By how much placing a node next changes what is live.
-    fn growth(&self, node: &Node) -> Pressure {
-        let mut growth = node.writes;
-        for held in node.reads.iter().map(|&held| &self.held[held as usize]).filter(|held| held.readers.len() == 1) {
-            growth[held.kind] -= 1;
+    fn growth(&self, index: usize) -> Pressure {
+        let mut growth = self.nodes[index].writes;
+        for held in self.graph.reads.iter(index as u32) {
+            let Held { kind, unread } = self.held[held as usize];
+            growth[kind] -= i32::from(unread == 1);
         }
         growth
     }
 
     fn order(mut self, hazards: &Hazards, budget: Pressure) -> Vec<usize> {
-        let units: Vec<_> = self.classes.iter().map(|&class| hazards.unit(class)).collect();
-        let (mut order, mut oldest) = (Vec::<usize>::with_capacity(self.nodes.len()), 0);
-        let (mut now, mut paired, mut free) = (0, true, [0; Unit::COUNT]);
-        while oldest < self.nodes.len() {
-            let (mut best, mut peak) = ((u32::MAX, 0, oldest, now), self.live);
-            for (index, node) in
-                self.nodes.iter().enumerate().skip(oldest).take(WINDOW).filter(|(_, node)| !node.placed)
-            {
+        let classes = &self.graph.classes[..];
+        let can_follow = |class| !hazards.pairs(class, Class::Shared) && hazards.pairs(Class::Fp32, class);
+        let needs: Vec<_> = classes.iter().map(|&class| (hazards.unit(class), can_follow(class))).collect();
+        let (mut order, mut oldest) = (Vec::<usize>::with_capacity(classes.len()), 0);
+        let (mut now, mut free) = (0, [0; Unit::COUNT]);
+        // The class of the last instruction, while another may yet pair with it.
+        let mut single = None;
+        while oldest < classes.len() {
+            // The sooner start ranks first, and then the greater height.
+            let (mut rank, mut chosen, mut peak) = (u64::MAX, (oldest, now), self.live);
+            for (index, node) in (oldest..).zip(&self.nodes[oldest..classes.len().min(oldest + WINDOW)]) {
+                if node.placed {
+                    continue;
+                }
                 if node.waits_for == 0 {
-                    let pairs = !paired
-                        && order.last().is_some_and(|&last| hazards.pairs(self.classes[last], self.classes[index]));
-                    let start = node
-                        .ready
-                        .max(units[index].filter(|_| !pairs).map_or(0, |unit| free[unit.index]))
-                        .max(now + u32::from(!pairs));
-
-                    let can_follow = !hazards.pairs(self.classes[index], Class::Shared)
-                        && hazards.pairs(Class::Fp32, self.classes[index]);
+                    let (unit, can_follow) = needs.as_slice()[index];
+                    let pairs = single.is_some_and(|last| hazards.pairs(last, classes[index]));
+                    let turn = if pairs { now } else { unit.map_or(0, |unit| free[unit.index]).max(now + 1) };
+                    let start = node.ready.max(turn);
                     let patience = if can_follow && !(pairs && start == now) { PAIR_WAIT } else { 0 };
-                    let candidate = (start + patience, u32::MAX - node.height, index, start);
+                    let own = u64::from(start + patience) << 32 | u64::from(!node.height);
                     let fits = |growth: Pressure| {
                         (0..2).all(|kind| growth[kind] <= 0 || peak[kind] + growth[kind] <= budget[kind])
                     };
-                    if candidate < best && (index == oldest || fits(self.growth(node))) {
-                        best = candidate;
+                    if own < rank && (index == oldest || fits(self.growth(index))) {
+                        (rank, chosen) = (own, (index, start));
                     }
                 }
-                peak = [0, 1].map(|kind| peak[kind].max(node.pressure[kind]));
+                peak = [peak[0].max(node.pressure[0]), peak[1].max(node.pressure[1])];
             }
-            let (.., index, start) = best;
-            (paired, now) = (start == now, start);
-            units[index].into_iter().for_each(|unit| free[unit.index] = start + unit.gap);
+            let (index, start) = chosen;
+            (single, now) = ((start != now && hazards.card.dual_issue()).then_some(classes[index]), start);
+            needs[index].0.into_iter().for_each(|unit| free[unit.index] = start + unit.gap);
             self.place(index, oldest, start);
             order.push(index);
             oldest += self.nodes[oldest..].iter().take_while(|node| node.placed).count();
@@ -296,25 +327,25 @@ impl Graph {
     }
 
     fn place(&mut self, index: usize, oldest: usize, start: u32) {
-        let growth = self.growth(&self.nodes[index]);
-        let Node { followers, reads, writes, .. } =
-            std::mem::replace(&mut self.nodes[index], Node { placed: true, ..Node::default() });
-        for (next, delay) in followers {
+        let (growth, writes) = (self.growth(index), self.nodes[index].writes);
+        self.nodes[index].placed = true;
+        for (next, delay) in self.graph.followers.iter(index as u32) {
             let next = &mut self.nodes[next as usize];
             (next.waits_for, next.ready) = (next.waits_for - 1, next.ready.max(start + delay));
         }
-        for kind in 0..2 {
-            self.live[kind] += growth[kind];
-            self.nodes[oldest..index].iter_mut().for_each(|node| node.pressure[kind] += writes[kind]);
+        self.live = [self.live[0] + growth[0], self.live[1] + growth[1]];
+        for Node { pressure, .. } in &mut self.nodes[oldest..index] {
+            *pressure = [pressure[0] + writes[0], pressure[1] + writes[1]];
         }
-        for held in reads {
-            let Held { kind, readers } = &mut self.held[held as usize];
-            if let Ok(position) = readers.binary_search(&(index as u32)) {
-                readers.remove(position);
-            }
+        for held in self.graph.reads.iter(index as u32).map(|held| held as usize) {
+            self.held[held].unread -= 1;
+            let (readers, passed) = (&self.graph.readers[held], &mut self.passed[held]);
+            let is_placed = |&&reader: &&u32| self.nodes.get(reader as usize).is_some_and(|node| node.placed);
+            *passed += readers[*passed..].iter().take_while(is_placed).count();
             // If this was its last reader, it now dies with the one before.
-            let dies = readers.last().map_or(oldest, |&last| last as usize).min(index);
-            self.nodes[dies..index].iter_mut().for_each(|node| node.pressure[*kind] -= 1);
+            let dies = readers.get(*passed).map_or(oldest, |&last| last as usize).min(index);
+            let kind = self.held[held].kind;
+            self.nodes[dies..index].iter_mut().for_each(|node| node.pressure[kind] -= 1);
         }
     }
 }

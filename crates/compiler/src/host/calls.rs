@@ -1,6 +1,6 @@
 //! The calls in host code that matter: launches, allocations, and the functions that lead to them.
 
-use warpscope_model::{Dim3, Scalar};
+use warpscope_model::{Dim3, Scalar, sort_by_rank};
 
 use super::scan::Scan;
 use super::{Host, HostArgument, Launch};
@@ -24,7 +24,7 @@ impl<'a> Scan<'_, 'a> {
         functions.retain(|(_, item)| item.body().is_some() && !item.runs_on_device());
         // Callers mostly come after what they call.
         functions.reverse();
-        functions.sort_by_key(|(_, item)| item.name != "main");
+        sort_by_rank(&mut functions, |(_, item)| (item.name != "main").into());
         for (declaration, item) in functions {
             if self.relevant.contains(item.name) && item.template.is_none() && !self.visited.contains(&declaration) {
                 // It is run with no arguments of its own.

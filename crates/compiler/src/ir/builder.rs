@@ -60,7 +60,7 @@ impl Builder {
         if op.is_leaf() {
             return self.function.leaf(op, ty);
         }
-        let value = self.function.values.push(Inst { op, ty, args: args.into(), span: self.span });
+        let value = self.function.create(op, ty, args, self.span);
         self.function.blocks[self.block].insts.push(value);
         value
     }

@@ -1,13 +1,16 @@
 //! The dominator tree of any graph of blocks.
 
+use std::rc::Rc;
+
 use smallvec::SmallVec;
 
-use super::{Block, Function, Table};
+use super::{Block, Exit, Function, Table};
 
 pub type Edges = Table<Block, SmallVec<[Block; 2]>>;
 
 const UNREACHED: u32 = u32::MAX;
 
+#[derive(Debug)]
 pub struct Dominators {
     /// The reachable blocks, each before its successors but for back edges. A first successor comes first.
     pub flow: Vec<Block>,
@@ -18,35 +21,48 @@ pub struct Dominators {
     reach: Table<Block, (u32, u32)>,
 }
 
+/// The last dominators that were found for a function, and its edges then. Most passes leave those alone.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Known(Option<Rc<Dominators>>, Vec<[Block; 2]>);
+
 impl Dominators {
-    pub fn of(function: &Function) -> Self {
-        Self::new(&function.edges(), Block::ENTRY)
+    pub fn of(function: &Function) -> Rc<Self> {
+        let Known(dominators, edges) = &mut *function.known_dominators.borrow_mut();
+        let mut changed = edges.len() != function.blocks.len();
+        edges.resize(function.blocks.len(), [Block::ENTRY; 2]);
+        for (known, block) in edges.iter_mut().zip(function.blocks.iter()) {
+            let [first, second] = match block.exit {
+                Exit::Jump(to) => [to, Block::ENTRY],
+                Exit::Branch(_, targets) => targets,
+                Exit::Return(_) | Exit::Unreachable => [Block::ENTRY; 2],
+            };
+            changed |= known[0].0 != first.0 || known[1].0 != second.0;
+            *known = [first, second];
+        }
+        dominators.take_if(|_| changed);
+        dominators.get_or_insert_with(|| Rc::new(Self::new(&function.edges(), Block::ENTRY))).clone()
     }
 
     /// By the iteration of Cooper, Harvey and Kennedy.
     pub fn new(successors: &Edges, root: Block) -> Self {
         let flow = reverse_postorder(successors, root);
         let mut rank = successors.with(UNREACHED);
-        let mut predecessors: Edges = successors.with(SmallVec::new());
-        for (position, &block) in flow.iter().enumerate() {
-            rank[block] = position as u32;
-            successors[block].iter().for_each(|&successor| predecessors[successor].push(block));
-        }
+        flow.iter().enumerate().for_each(|(position, &block)| rank[block] = position as u32);
         let (mut parent, mut known) = (successors.with(root), successors.with(false));
         known[root] = true;
         let mut changed = true;
         while std::mem::take(&mut changed) {
-            for &block in &flow[1..] {
-                let meet = |mut a: Block, mut b: Block| {
+            for &from in &flow {
+                for &to in &successors[from] {
+                    let was_known = std::mem::replace(&mut known[to], true);
+                    let (mut a, mut b) = (from, if was_known { parent[to] } else { from });
                     while a != b {
                         if rank[a] > rank[b] { a = parent[a] } else { b = parent[b] }
                     }
-                    a
-                };
-                let found =
-                    predecessors[block].iter().rev().copied().filter(|&p| known[p]).reduce(meet).unwrap_or(root);
-                changed |= !std::mem::replace(&mut known[block], true) || parent[block] != found;
-                parent[block] = found;
+                    // Only a back edge changes what a block that has been passed depends on.
+                    changed |= rank[to] <= rank[from] && parent[to] != a;
+                    parent[to] = a;
+                }
             }
         }
 

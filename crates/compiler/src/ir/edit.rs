@@ -1,14 +1,16 @@
 //! Walks and changes of a function that keep its predecessors and phis in step.
 
+use std::rc::Rc;
+
 use warpscope_model::Span;
 
 use super::*;
 
 impl Function {
     pub fn edges(&self) -> Edges {
-        let mut edges = Edges::default();
-        for block in self.blocks.iter() {
-            edges.push(block.exit.successors().into());
+        let mut edges: Edges = self.blocks.blank();
+        for (successors, block) in edges.iter_mut().zip(self.blocks.iter()) {
+            *successors = SmallVec::from_slice(block.exit.successors());
         }
         edges
     }
@@ -18,12 +20,18 @@ impl Function {
         self.blocks.iter().flat_map(|block| block.insts.iter().copied())
     }
 
+    /// How many of those there are.
+    pub fn size(&self) -> usize {
+        self.blocks.iter().map(|block| block.insts.len()).sum()
+    }
+
     pub fn insts_of<'a>(&'a self, blocks: &'a [Block]) -> impl Iterator<Item = Value> + 'a {
         blocks.iter().flat_map(|&block| self.blocks[block].insts.iter().copied())
     }
 
     pub fn phis(&self, block: Block) -> SmallVec<[Value; 8]> {
-        self.blocks[block].insts.iter().copied().take_while(|&value| self.op(value) == Op::Phi).collect()
+        let insts = &self.blocks[block].insts[..];
+        SmallVec::from_slice(&insts[..insts.iter().take_while(|&&value| matches!(self.op(value), Op::Phi)).count()])
     }
 
     /// The position of an edge among the arguments of phis.
@@ -57,7 +65,7 @@ impl Function {
 
     /// A new instruction, not yet in a block.
     pub fn create(&mut self, op: Op, ty: Type, args: &[Value], span: Span) -> Value {
-        self.values.push(Inst { op, ty, args: args.into(), span })
+        self.values.push(Inst::new(op, ty, args, span))
     }
 
     /// Forgets an edge at its end. The exit of `from` is the caller's to change.
@@ -122,20 +130,26 @@ impl Function {
     }
 
     /// Empties the blocks that cannot be reached.
-    pub fn prune(&mut self) -> Dominators {
+    pub fn prune(&mut self) -> Rc<Dominators> {
         let dominators = Dominators::of(self);
-        for block in self.blocks.keys().filter(|&block| !dominators.reaches(block)) {
-            self.clear_exit(block);
-            self.blocks[block].insts.clear();
+        for block in self.blocks.keys() {
+            let BasicBlock { exit, insts, .. } = &self.blocks[block];
+            if !(matches!(exit, Exit::Unreachable) && insts.is_empty() || dominators.reaches(block)) {
+                self.clear_exit(block);
+                self.blocks[block].insts.clear();
+            }
         }
         dominators
     }
 
     /// Replaces every use of a value, also where the replacement is itself replaced.
     pub fn substitute(&mut self, replaced: &Replacements) {
+        if replaced.0.is_empty() {
+            return;
+        }
         for block in self.blocks.iter_mut() {
             for &value in &block.insts {
-                self.values[value].args.iter_mut().for_each(|arg| *arg = replaced.resolve(*arg));
+                replaced.apply(&mut self.values[value].args);
             }
             block.exit.value_mut().into_iter().for_each(|value| *value = replaced.resolve(*value));
         }
@@ -152,13 +166,18 @@ impl Function {
     /// Shows `visit` each instruction after its arguments, with a builder that stands just before it and may branch.
     /// A value that `visit` gives takes the instruction's place.
     pub fn rewrite(&mut self, mut visit: impl FnMut(&mut Builder, Value) -> Option<Value>) {
-        let mut replaced = Replacements::default();
-        for block in self.prune().order {
-            self.append(block, Span::default(), |builder| {
+        self.rewrite_with(&mut visit);
+    }
+
+    fn rewrite_with(&mut self, visit: &mut dyn FnMut(&mut Builder, Value) -> Option<Value>) {
+        let (dominators, mut replaced) = (self.prune(), Replacements::default());
+        self.append(Block::ENTRY, Span::default(), |builder| {
+            for &block in &dominators.order {
+                builder.block = block;
                 let BasicBlock { exit, exit_span, .. } = builder.function.blocks[block];
-                for value in std::mem::take(&mut builder.function.blocks[block].insts) {
+                for value in builder.function.take_insts(block) {
                     let inst = &mut builder.function.values[value];
-                    inst.args.iter_mut().for_each(|arg| *arg = replaced.resolve(*arg));
+                    replaced.apply(&mut inst.args);
                     builder.span = inst.span;
                     match visit(builder, value) {
                         Some(replacement) => replaced.insert(value, replacement),
@@ -170,9 +189,15 @@ impl Function {
                     exit.successors().iter().for_each(|&successor| function.rename_edge(block, successor, last));
                     (function.blocks[last].exit, function.blocks[last].exit_span) = (exit, exit_span);
                 }
-            });
-        }
+            }
+        });
         self.substitute(&replaced);
+    }
+
+    /// Empties a block that is about to be filled again, with about as many.
+    pub fn take_insts(&mut self, block: Block) -> Vec<Value> {
+        let insts = &mut self.blocks[block].insts;
+        std::mem::replace(insts, Vec::with_capacity(insts.len()))
     }
 }
 
@@ -183,6 +208,13 @@ pub struct Replacements(Table<Value, Option<Value>>);
 impl Replacements {
     pub fn insert(&mut self, old: Value, new: Value) {
         *self.0.grown(old) = Some(new);
+    }
+
+    #[inline(always)]
+    pub fn apply(&self, values: &mut [Value]) {
+        for value in values {
+            *value = self.resolve(*value);
+        }
     }
 
     #[inline(always)]

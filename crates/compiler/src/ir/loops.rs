@@ -1,5 +1,7 @@
 //! Natural loops, each with one way in and one way round.
 
+use std::rc::Rc;
+
 use super::{Block, Dominators, Exit, Function, Table, sort_by_rank};
 
 pub struct Loop {
@@ -16,7 +18,7 @@ pub struct Loop {
 }
 
 pub struct Nest {
-    pub dominators: Dominators,
+    pub dominators: Rc<Dominators>,
     /// Inner loops come before those around them.
     pub loops: Vec<Loop>,
     owner: Table<Block, Option<usize>>,

@@ -4,6 +4,7 @@
 //! until its address space is inferred. Integers narrower than 32 bits are kept extended in an `I32`.
 
 mod builder;
+mod compact;
 mod dominators;
 mod edit;
 mod loops;
@@ -11,6 +12,8 @@ mod op;
 mod print;
 mod table;
 mod verify;
+
+use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -23,7 +26,8 @@ pub use edit::Replacements;
 pub use loops::{Loop, Nest};
 pub use op::*;
 pub(crate) use table::ids;
-pub use table::{Id, Table, sort_by_rank};
+pub use table::{Id, Lists, Table, blanks};
+pub use warpscope_model::sort_by_rank;
 
 ids! {
     /// An instruction, and its result.
@@ -85,6 +89,7 @@ pub struct Function {
     pub restrict: Vec<u32>,
     pub span: Span,
     leaves: FxHashMap<(Op, Type), Value>,
+    known_dominators: RefCell<dominators::Known>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -131,12 +136,25 @@ pub enum Exit {
 
 pub type Arguments = SmallVec<[Value; 4]>;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Inst {
     pub op: Op,
     pub ty: Type,
     pub args: Arguments,
     pub span: Span,
+}
+
+impl Inst {
+    pub fn new(op: Op, ty: Type, args: &[Value], span: Span) -> Self {
+        // Unlike `from` and `clone`, this is one copy of bytes.
+        Self { op, ty, args: Arguments::from_slice(args), span }
+    }
+}
+
+impl Clone for Inst {
+    fn clone(&self) -> Self {
+        Self::new(self.op, self.ty, &self.args, self.span)
+    }
 }
 
 impl Block {
@@ -182,6 +200,7 @@ impl Type {
 }
 
 impl Exit {
+    #[inline(always)]
     pub fn successors(&self) -> &[Block] {
         match self {
             Self::Jump(target) => std::slice::from_ref(target),
@@ -213,7 +232,7 @@ impl Exit {
 impl Function {
     /// A value that is the same everywhere and belongs to no block: see [`Op::is_leaf`].
     pub fn leaf(&mut self, op: Op, ty: Type) -> Value {
-        let inst = || Inst { op, ty, args: Arguments::new(), span: Span::default() };
+        let inst = || Inst::new(op, ty, &[], Span::default());
         *self.leaves.entry((op, ty)).or_insert_with(|| self.values.push(inst()))
     }
 
@@ -243,7 +262,7 @@ impl Function {
     /// The arguments of a `Binary` or `NoWrap` of this kind.
     pub fn binary(&self, value: Value, kind: Binary) -> Option<[Value; 2]> {
         let inst = &self.values[value];
-        (inst.op.binary() == Some(kind)).then(|| [inst.args[0], inst.args[1]])
+        if inst.op.binary()? == kind { inst.args.first_chunk().copied() } else { None }
     }
 
     /// As [`Self::binary`], where the second argument is a constant, which is sign-extended.

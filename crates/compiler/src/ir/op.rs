@@ -278,6 +278,7 @@ impl Op {
         }
     }
 
+    #[inline(always)]
     pub fn binary(self) -> Option<Binary> {
         match self {
             Self::Binary(kind) | Self::NoWrap(kind) => Some(kind),
@@ -289,6 +290,7 @@ impl Op {
         self.access_mut().copied()
     }
 
+    #[inline(always)]
     pub fn access_mut(&mut self) -> Option<&mut Access> {
         use Op::*;
         match self {
@@ -304,12 +306,14 @@ impl Op {
     }
 
     /// Whether it matters which lanes run it together.
+    #[inline(always)]
     pub fn is_convergent(self) -> bool {
         use Op::*;
         matches!(self, Barrier | BarrierVote(_) | SyncWarp | Shuffle(_) | Vote(_) | ActiveMask | MatchAny | Reduce(_))
     }
 
     /// Whether no access to memory may move across it.
+    #[inline(always)]
     pub fn is_fence(self) -> bool {
         use Op::*;
         matches!(
@@ -320,8 +324,12 @@ impl Op {
 
     /// Whether it must run even if its result is unused.
     pub fn has_effect(self) -> bool {
-        let writes = self.access().is_some_and(|access| access.volatile || !self.is_load());
-        writes || self.is_fence() || self.is_convergent() || matches!(self, Self::Set(_))
+        use Op::*;
+        match self {
+            Load(access) | LoadVector(access, _) => access.volatile,
+            Store(_) | StoreVector(..) | Atomic(..) | Set(_) => true,
+            _ => self.is_fence() || self.is_convergent(),
+        }
     }
 
     /// Whether its arguments alone decide its result, so that it may run anywhere.

@@ -61,7 +61,7 @@ impl<K: Id, V> Table<K, V> {
 
     #[inline(always)]
     pub fn get(&self, key: K) -> Option<&V> {
-        self.0.get(key.index())
+        self.0.as_slice().get(key.index())
     }
 
     pub fn keys(&self) -> impl DoubleEndedIterator<Item = K> + use<K, V> {
@@ -81,6 +81,22 @@ impl<K: Id, V> Table<K, V> {
         Table(vec![item; self.0.len()], PhantomData)
     }
 
+    /// As [`Self::with`], without the cost of cloning an empty collection.
+    pub fn blank<T: Default>(&self) -> Table<K, T> {
+        Table(blanks(self.0.len()), PhantomData)
+    }
+
+    /// Drops the items that are not `kept`, and gives the new key of each that is.
+    pub fn retain(&mut self, kept: &Table<K, bool>) -> Table<K, K> {
+        let (mut keys, mut count) = (Table::default(), 0);
+        self.0.retain(|_| {
+            let is_kept = kept[keys.push(K::new(count))];
+            count += usize::from(is_kept);
+            is_kept
+        });
+        keys
+    }
+
     /// The item of a key that may be newer than this side table.
     pub fn grown(&mut self, key: K) -> &mut V
     where
@@ -98,30 +114,55 @@ impl<K: Id, V> Index<K> for Table<K, V> {
 
     #[inline(always)]
     fn index(&self, key: K) -> &V {
-        &self.0[key.index()]
+        &self.0.as_slice()[key.index()]
     }
 }
 
 impl<K: Id, V> IndexMut<K> for Table<K, V> {
     #[inline(always)]
     fn index_mut(&mut self, key: K) -> &mut V {
-        &mut self.0[key.index()]
+        &mut self.0.as_mut_slice()[key.index()]
     }
 }
 
-/// A stable sort by a number. Every use shares one instance of the library's sort, which is 6 KB of wasm for each type.
-pub fn sort_by_rank<T>(items: &mut [T], mut rank: impl FnMut(&T) -> u64) {
-    let mut order: Vec<_> = items.iter().enumerate().map(|(position, item)| (rank(item), position)).collect();
-    order.sort_unstable();
-    for start in 0..order.len() {
-        let mut at = start;
-        loop {
-            let from = std::mem::replace(&mut order[at].1, at);
-            if from == start {
-                break;
-            }
-            items.swap(at, from);
-            at = from;
-        }
+pub fn blanks<T: Default>(count: usize) -> Vec<T> {
+    let mut items = Vec::new();
+    items.resize_with(count, T::default);
+    items
+}
+
+/// A list for each number, all in one vector: most are empty or short, and a vector for each costs more than its use.
+pub struct Lists<T> {
+    /// The first and the last link of each list.
+    ends: Vec<[u32; 2]>,
+    /// Each item, with the link that follows it.
+    links: Vec<(T, u32)>,
+}
+
+const NO_LINK: u32 = u32::MAX;
+
+impl<T: Copy> Lists<T> {
+    pub fn new(count: usize) -> Self {
+        Self { ends: vec![[NO_LINK; 2]; count], links: Vec::new() }
+    }
+
+    pub fn push(&mut self, list: u32, item: T) {
+        let ([first, last], link) = (&mut self.ends.as_mut_slice()[list as usize], self.links.len() as u32);
+        *self.links.get_mut(*last as usize).map_or(first, |(_, next)| next) = link;
+        *last = link;
+        self.links.push((item, NO_LINK));
+    }
+
+    pub fn last(&self, list: u32) -> Option<T> {
+        Some(self.links.get(self.ends.as_slice()[list as usize][1] as usize)?.0)
+    }
+
+    pub fn iter(&self, list: u32) -> impl Iterator<Item = T> {
+        let mut link = self.ends.as_slice()[list as usize][0];
+        std::iter::from_fn(move || {
+            let &(item, next) = self.links.get(link as usize)?;
+            link = next;
+            Some(item)
+        })
     }
 }

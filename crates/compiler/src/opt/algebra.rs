@@ -13,7 +13,7 @@ use crate::ir::*;
 const NEAR: u64 = 4096;
 
 impl Simplifier<'_> {
-    pub(super) fn apply_rules(&mut self, op: Op, ty: Type, args: &mut Arguments) -> Option<Value> {
+    pub(super) fn apply_rules(&mut self, op: Op, ty: Type, args: &mut [Value]) -> Option<Value> {
         let f = &*self.function;
         match (op, &args[..]) {
             (Op::Binary(kind) | Op::NoWrap(kind), &[a, b]) => {

@@ -9,15 +9,23 @@ const HELP: &str = "Store the result in global memory, even under a condition th
 
 fn live_values(function: &Function) -> Table<Value, bool> {
     let mut live = function.values.with(false);
-    let exits = function.blocks.iter().filter_map(|block| block.exit.value());
-    let mut pending: Vec<_> = function
-        .insts()
-        .filter(|&value| function.op(value).has_effect() || function.op(value) == Op::Copy)
-        .chain(exits)
-        .collect();
-    while let Some(value) = pending.pop() {
+    let mut pending = Vec::with_capacity(function.values.len());
+    let mut keep = |value: Value, pending: &mut Vec<Value>| {
         if !std::mem::replace(&mut live[value], true) {
-            pending.extend(&function.values[value].args);
+            pending.push(value);
+        }
+    };
+    for block in function.blocks.iter() {
+        for &value in &block.insts {
+            if function.op(value).has_effect() || matches!(function.op(value), Op::Copy) {
+                keep(value, &mut pending);
+            }
+        }
+        block.exit.value().into_iter().for_each(|value| keep(value, &mut pending));
+    }
+    while let Some(value) = pending.pop() {
+        for &arg in &function.values[value].args {
+            keep(arg, &mut pending);
         }
     }
     live

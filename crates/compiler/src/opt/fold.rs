@@ -3,7 +3,25 @@
 use half::f16;
 use warpscope_model::Scalar;
 
-use crate::ir::{Binary, Comparison, Op, Rounding, Type, Unary};
+use crate::ir::{Binary, Comparison, Function, Op, Rounding, Type, Unary, Value};
+
+/// The most arguments that a pure operation has.
+pub const OPERANDS: usize = 3;
+
+/// As [`evaluate`], if the `bits` of all arguments are known.
+pub fn if_known(
+    function: &Function,
+    op: Op,
+    ty: Type,
+    args: &[Value],
+    bits: impl Fn(Value) -> Option<u64>,
+) -> Option<u64> {
+    let mut known = [0; OPERANDS];
+    for (position, &arg) in args.iter().enumerate() {
+        *known.get_mut(position)? = bits(arg)?;
+    }
+    evaluate(op, ty, function.ty(*args.first()?), &known[..args.len()])
+}
 
 /// `from` is the type of the first argument. `None` where the result is best left to the hardware.
 pub fn evaluate(op: Op, ty: Type, from: Type, args: &[u64]) -> Option<u64> {

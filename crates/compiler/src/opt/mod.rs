@@ -43,7 +43,10 @@ pub fn optimize(
 ) -> Result<(Function, Storage), Diagnostic> {
     let mut function = inline::flatten(module)?;
     let f = &mut function;
-    while promote::promote(f, target.debug) {}
+    f.compact();
+    while promote::promote(f, target.debug) {
+        f.compact();
+    }
     legalize::conversions(f);
     if target.debug {
         dead::remove_values(f);
@@ -131,6 +134,7 @@ fn tidy(function: &mut Function) {
             break;
         }
     }
+    function.compact();
 }
 
 fn check(function: &Function) {

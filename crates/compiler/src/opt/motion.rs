@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Origins;
 use super::reuse::may_change;
+use super::simplify::Expression;
 use crate::ir::*;
 
 /// Moves what is the same in every round of a loop to its preheader.
@@ -26,7 +27,7 @@ pub fn hoist(function: &mut Function, module: &Module) {
                 .map(|&(from, _)| from)
                 .chain([cycle.latch])
                 .all(|end| nest.dominators.dominates(block, end));
-            for value in std::mem::take(&mut function.blocks[block].insts) {
+            for value in function.take_insts(block) {
                 let inst = &function.values[value];
                 let unchanging = |at| !effects.iter().any(|&effect| may_change(function, &origins, effect, &at));
                 // There are too few predicates to hold one for a whole loop.
@@ -54,9 +55,9 @@ pub fn share_addresses(function: &mut Function) {
     let header = |block: Block| nest.around(block).next().map(|cycle| cycle.header);
     for &block in &dominators.order {
         for value in function.blocks[block].insts.clone().into_iter().filter(|&value| parts[value]) {
-            function.values[value].args.iter_mut().for_each(|arg| *arg = replaced.resolve(*arg));
+            replaced.apply(&mut function.values[value].args);
             let Inst { op, ty, ref args, .. } = function.values[value];
-            let earlier = *seen.entry((op, ty, args.clone(), header(block))).or_insert(value);
+            let earlier = *seen.entry((Expression::new(op, ty, args), header(block))).or_insert(value);
             let from = homes[earlier];
             let common =
                 dominators.upward(from).find(|&above| dominators.dominates(above, block)).unwrap_or(Block::ENTRY);
@@ -109,7 +110,7 @@ pub fn sink(function: &mut Function) {
     let mut has_effects = function.blocks.with(false);
     // Each block's instructions, last first.
     let (mut kept, mut arrived): (Table<Block, Vec<Value>>, Table<Block, Vec<Value>>) =
-        (function.blocks.with(Vec::new()), function.blocks.with(Vec::new()));
+        (function.blocks.blank(), function.blocks.blank());
     for &block in dominators.order.iter().rev() {
         let header = |block: Block| nest.around(block).next().map(|cycle| cycle.header);
         for &value in function.blocks[block].insts.iter().rev() {

@@ -1,20 +1,19 @@
 //! Moves locals out of memory, where every access is at a known offset.
 
-use std::collections::BTreeMap;
-
+use rustc_hash::FxHashMap;
 use warpscope_model::Scalar;
 
 use super::ssa;
 use crate::ir::*;
 
 /// The accesses of one slot, by offset.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Cells {
-    scalars: BTreeMap<u32, Scalar>,
+    scalars: FxHashMap<u32, Scalar>,
     /// Accesses overlap unevenly, so the slot is kept as words.
     mixed: bool,
     escapes: bool,
-    variables: BTreeMap<u32, Variable>,
+    variables: FxHashMap<u32, Variable>,
 }
 
 /// Returns whether any slot was promoted. With `copies`, each assignment stays an instruction.
@@ -44,19 +43,19 @@ pub fn promote(function: &mut Function, copies: bool) -> bool {
 }
 
 fn survey(function: &mut Function, places: &mut Table<Value, Option<(Slot, i64)>>) -> Table<Slot, Cells> {
-    let mut slots = function.slots.with(Cells::default());
+    let mut slots = function.slots.blank::<Cells>();
     for value in function.values.keys() {
         if let Op::Slot(slot) = function.op(value) {
             places[value] = Some((slot, 0));
         }
     }
-    let order = function.prune().order;
-    for value in function.insts_of(&order) {
+    let order = &function.prune().order;
+    for value in function.insts_of(order) {
         if let Some((base, offset)) = function.with_constant(value, Binary::Add) {
             places[value] = places[base].map(|(slot, start)| (slot, start.wrapping_add(offset)));
         }
     }
-    for value in function.insts_of(&order).filter(|&value| places[value].is_none()) {
+    for value in function.insts_of(order).filter(|&value| places[value].is_none()) {
         let inst = &function.values[value];
         for (position, &arg) in inst.args.iter().enumerate() {
             let Some((slot, offset)) = places[arg] else { continue };
@@ -79,11 +78,15 @@ fn survey(function: &mut Function, places: &mut Table<Value, Option<(Slot, i64)>
 
 impl Cells {
     fn note(&mut self, offset: u32, scalar: Scalar) {
-        let known = *self.scalars.entry(offset).or_insert(scalar);
-        let before = self.scalars.range(..offset).next_back();
-        self.mixed |= known != scalar && (known.bytes() != scalar.bytes() || scalar.bytes() < 4)
-            || before.is_some_and(|(start, scalar)| start + scalar.bytes() > offset)
-            || self.scalars.range(offset + 1..offset + scalar.bytes()).next().is_some();
+        if let Some(&known) = self.scalars.get(&offset) {
+            self.mixed |= known != scalar && (known.bytes() != scalar.bytes() || scalar.bytes() < 4);
+            return;
+        }
+        // Every scalar is aligned, so only one at a rounder offset can reach this far.
+        let reaches = |start: u32| self.scalars.get(&start).is_some_and(|other| start + other.bytes() > offset);
+        self.mixed |= [!1, !3, !7].into_iter().any(|mask| reaches(offset & mask))
+            || (offset + 1..offset + scalar.bytes()).any(|inside| self.scalars.contains_key(&inside));
+        self.scalars.insert(offset, scalar);
     }
 
     fn variable(&mut self, b: &mut Builder, offset: u32) -> Variable {

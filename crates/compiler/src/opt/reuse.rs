@@ -28,7 +28,7 @@ pub fn reuse_loads(function: &mut Function, module: &Module) {
                 known
             }
         };
-        for value in std::mem::take(&mut function.blocks[block].insts) {
+        for value in function.take_insts(block) {
             forget(&mut known, function, &origins, value);
             match (function.op(value), origins.location(function, value).filter(|at| !at.access.volatile)) {
                 (Op::Load(_), Some(at)) if let Some(&(_, held)) = known.iter().find(|(other, _)| same(other, &at)) => {
@@ -40,7 +40,9 @@ pub fn reuse_loads(function: &mut Function, module: &Module) {
                 (Op::Store(_), Some(at)) if at.bytes >= 4 => known.push((at, function.values[value].args[1])),
                 _ => {}
             }
-            known.drain(..known.len().saturating_sub(REMEMBERED));
+            if known.len() > REMEMBERED {
+                known.remove(0);
+            }
             function.blocks[block].insts.push(value);
         }
         after[block] = Some(known);

@@ -1,7 +1,9 @@
 //! One sweep that folds constants and branches, applies the rules of algebra, and numbers values.
 
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use warpscope_model::Span;
 
 use super::fold;
@@ -9,22 +11,42 @@ use crate::ir::*;
 
 pub struct Simplifier<'a> {
     pub function: &'a mut Function,
-    dominators: Dominators,
+    dominators: Rc<Dominators>,
     block: Block,
     span: Span,
     replaced: Replacements,
     /// The last instruction to compute each expression. Blocks come in an order in which no earlier one could serve.
-    numbered: FxHashMap<(Op, Type, Arguments), (Value, Block)>,
+    numbered: FxHashMap<Expression, (Value, Block)>,
     /// Conditions that a branch has settled for the blocks that its target dominates.
     settled: FxHashMap<Value, (bool, Block)>,
 }
 
+/// What a pure instruction computes.
+#[derive(PartialEq, Eq)]
+pub struct Expression(Op, Type, [Value; fold::OPERANDS]);
+
+impl Expression {
+    pub fn new(op: Op, ty: Type, args: &[Value]) -> Self {
+        debug_assert!(args.len() <= fold::OPERANDS);
+        let arg = |position| if position < args.len() { args[position] } else { Value(u32::MAX) };
+        Self(op, ty, [arg(0), arg(1), arg(2)])
+    }
+}
+
+impl Hash for Expression {
+    /// Few operations share all their arguments.
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let [Value(a), Value(b), Value(c)] = self.2;
+        hasher.write_u32(a ^ b.rotate_left(16) ^ c.rotate_left(8));
+    }
+}
+
 pub fn simplify(function: &mut Function) {
     let dominators = function.prune();
-    let (order, count) = (dominators.order.clone(), function.blocks.iter().map(|block| block.insts.len()).sum());
+    let (order, count) = (&dominators.order, function.size());
     let mut simplifier = Simplifier {
         function,
-        dominators,
+        dominators: dominators.clone(),
         block: Block::ENTRY,
         span: Span::default(),
         replaced: Replacements::default(),
@@ -64,15 +86,14 @@ impl Simplifier<'_> {
         {
             self.settle(condition, taken == block);
         }
-        for value in std::mem::take(&mut self.function.blocks[block].insts) {
+        for value in self.function.take_insts(block) {
             let simpler = match self.function.values[value] {
                 Inst { op: Op::Phi, .. } => only_argument(self.function, &self.replaced, value),
                 Inst { op, ty, span, ref args } => {
-                    let mut args = args.clone();
-                    args.iter_mut().for_each(|arg| *arg = self.resolve(*arg));
+                    let args = &mut Arguments::from_slice(args)[..];
                     self.span = span;
-                    let simpler = self.reduce(op, ty, &mut args).or_else(|| self.number(op, ty, &args, value));
-                    self.function.values[value].args = args;
+                    let simpler = self.reduce(op, ty, args).or_else(|| self.number(op, ty, args, value));
+                    self.function.values[value].args.copy_from_slice(args);
                     simpler
                 }
             };
@@ -124,20 +145,22 @@ impl Simplifier<'_> {
         known.map_or(value, |holds| self.function.constant(Type::Bool, holds.into()))
     }
 
-    /// A simpler value, if there is one. The arguments may be put in order.
-    fn reduce(&mut self, op: Op, ty: Type, args: &mut Arguments) -> Option<Value> {
-        let constants: Option<SmallVec<[u64; 4]>> = args.iter().map(|&arg| self.function.bits(arg)).collect();
-        let folded = constants.and_then(|bits| fold::evaluate(op, ty, self.function.ty(*args.first()?), &bits));
+    /// A simpler value, if there is one. The arguments are brought up to date, and may be put in order.
+    fn reduce(&mut self, op: Op, ty: Type, args: &mut [Value]) -> Option<Value> {
+        for arg in &mut *args {
+            *arg = self.resolve(*arg);
+        }
+        let folded = fold::if_known(self.function, op, ty, args, |arg| self.function.bits(arg));
         folded.map(|bits| self.function.constant(ty, bits)).or_else(|| self.apply_rules(op, ty, args))
     }
 
     /// An earlier instruction that computes the same. If there is none, `value` will serve later ones.
-    fn number(&mut self, op: Op, ty: Type, args: &Arguments, value: Value) -> Option<Value> {
+    fn number(&mut self, op: Op, ty: Type, args: &[Value], value: Value) -> Option<Value> {
         if !op.is_pure() {
             return None;
         }
         let wrapping = op.binary().map_or(op, Op::Binary);
-        let entry = self.numbered.entry((wrapping, ty, args.clone())).or_insert((value, self.block));
+        let entry = self.numbered.entry(Expression::new(wrapping, ty, args)).or_insert((value, self.block));
         if entry.0 == value || !self.dominators.dominates(entry.1, self.block) {
             *entry = (value, self.block);
             return None;
@@ -150,10 +173,10 @@ impl Simplifier<'_> {
 
     /// The simplest value that computes this.
     pub fn make(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
-        let mut args: Arguments = args.iter().map(|&arg| self.resolve(arg)).collect();
-        self.reduce(op, ty, &mut args).unwrap_or_else(|| {
-            let value = self.function.create(op, ty, &args, self.span);
-            self.number(op, ty, &args, value).unwrap_or_else(|| {
+        let args = &mut Arguments::from_slice(args)[..];
+        self.reduce(op, ty, args).unwrap_or_else(|| {
+            let value = self.function.create(op, ty, args, self.span);
+            self.number(op, ty, args, value).unwrap_or_else(|| {
                 self.function.blocks[self.block].insts.push(value);
                 value
             })

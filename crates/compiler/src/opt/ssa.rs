@@ -13,7 +13,7 @@ pub fn construct(function: &mut Function) {
     }
     let dominators = function.prune();
     let phis = place_phis(function, &dominators);
-    let mut stacks: Table<Variable, Vec<(Block, Value)>> = function.variables.with(Vec::new());
+    let mut stacks: Table<Variable, Vec<(Block, Value)>> = function.variables.blank();
     let mut replaced = Replacements::default();
     for &block in &dominators.order {
         phis[block].iter().for_each(|&(variable, phi)| stacks[variable].push((block, phi)));
@@ -21,17 +21,17 @@ pub fn construct(function: &mut Function) {
             while stack.pop_if(|&mut (home, _)| !dominators.dominates(home, block)).is_some() {}
             stack.last().map_or_else(|| function.constant(ty, 0), |&(_, value)| value)
         };
-        let mut insts: Vec<_> = phis[block].iter().map(|&(_, phi)| phi).collect();
-        for value in std::mem::take(&mut function.blocks[block].insts) {
+        let old = function.take_insts(block);
+        function.blocks[block].insts.extend(phis[block].iter().map(|&(_, phi)| phi));
+        for value in old {
             match function.op(value) {
                 Op::Get(variable) => {
                     replaced.insert(value, current(function, &mut stacks[variable], function.ty(value)))
                 }
                 Op::Set(variable) => stacks[variable].push((block, function.values[value].args[0])),
-                _ => insts.push(value),
+                _ => function.blocks[block].insts.push(value),
             }
         }
-        function.blocks[block].insts = insts;
         for &successor in { function.blocks[block].exit }.successors() {
             let edge = function.edge(block, successor);
             for &(variable, phi) in &phis[successor] {
@@ -44,8 +44,8 @@ pub fn construct(function: &mut Function) {
 }
 
 fn place_phis(function: &mut Function, dominators: &Dominators) -> Table<Block, Vec<(Variable, Value)>> {
-    let mut frontiers: Edges = function.blocks.with(SmallVec::new());
-    let mut setters: Table<Variable, SmallVec<[Block; 4]>> = function.variables.with(SmallVec::new());
+    let mut frontiers: Edges = function.blocks.blank();
+    let mut setters: Table<Variable, SmallVec<[Block; 4]>> = function.variables.blank();
     let mut crosses = function.variables.with(false);
     for &block in &dominators.order {
         for &from in &function.blocks[block].predecessors {
@@ -64,7 +64,7 @@ fn place_phis(function: &mut Function, dominators: &Dominators) -> Table<Block, 
             }
         }
     }
-    let mut phis: Table<Block, Vec<(Variable, Value)>> = function.blocks.with(Vec::new());
+    let mut phis: Table<Block, Vec<(Variable, Value)>> = function.blocks.blank();
     for variable in function.variables.keys().filter(|&variable| crosses[variable]) {
         while let Some(setter) = setters[variable].pop() {
             for &block in &frontiers[setter] {
@@ -84,6 +84,9 @@ fn place_phis(function: &mut Function, dominators: &Dominators) -> Table<Block, 
 /// Makes variables of the phis at the entry and exits of each region, and of the values that are used beyond it.
 /// A region is a list of blocks, the first of which is its only entry.
 pub fn demote(function: &mut Function, regions: &[&[Block]]) {
+    if regions.is_empty() {
+        return;
+    }
     let mut region_of = function.blocks.with(None);
     for (index, region) in regions.iter().enumerate() {
         region.iter().for_each(|&block| region_of[block] = Some(index));
@@ -111,7 +114,7 @@ pub fn demote(function: &mut Function, regions: &[&[Block]]) {
                 function.create(Op::Get(variable), ty, &[], span)
             })
         };
-        for value in std::mem::take(&mut function.blocks[block].insts) {
+        for value in function.take_insts(block) {
             let is_phi = function.op(value) == Op::Phi;
             for position in 0..function.values[value].args.len() {
                 let at = if is_phi { function.blocks[block].predecessors[position] } else { block };

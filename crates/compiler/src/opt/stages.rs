@@ -131,6 +131,10 @@ fn unroll(
         };
         chosen.extend(take_room(&mut room, function, cycle, copies).then_some((cycle, plan)));
     }
+    if chosen.is_empty() {
+        ssa::construct(function);
+        return false;
+    }
     let results = read_results_apart(function, &nest, &homes, &mut chosen);
     ssa::demote(function, &chosen.iter().map(|(cycle, _)| &cycle.blocks[..]).collect::<Vec<_>>());
     results.into_iter().for_each(|(result, phi)| function.values[result].op = function.op(phi));
@@ -145,7 +149,7 @@ fn unroll(
         }
     }
     ssa::construct(function);
-    !chosen.is_empty()
+    true
 }
 
 /// What a loop leaves for its next round is also its result, whichever stages run. This gives the code after each loop

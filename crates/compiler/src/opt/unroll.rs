@@ -39,7 +39,7 @@ pub fn take_room(room: &mut usize, function: &Function, cycle: &Loop, copies: u3
 }
 
 pub fn room(function: &Function) -> usize {
-    MAX_UNROLLED.saturating_sub(function.insts().count())
+    MAX_UNROLLED.saturating_sub(function.size())
 }
 
 /// Turns `while (test) body` into `if (test) do body while (test)`.
@@ -68,7 +68,11 @@ pub fn rotate(function: &mut Function) {
 
 /// Unrolls the loops that run a known and small number of times. Returns whether there were any.
 pub fn fully(function: &mut Function) -> bool {
-    let (nest, sizes) = (Nest::new(function), Sizes::new(function));
+    let nest = Nest::new(function);
+    if nest.loops.is_empty() {
+        return false;
+    }
+    let sizes = Sizes::new(function);
     let (mut room, mut chosen, mut holds_chosen) = (room(function), Vec::new(), function.blocks.with(false));
     for cycle in &nest.loops {
         // The counter and its test fold away.
@@ -131,9 +135,7 @@ fn constant_trips(function: &Function, nest: &Nest, cycle: &Loop, most: u32) -> 
             |known: &FxHashMap<_, _>, value: Value| function.bits(value).or_else(|| known.get(&value).copied());
         steps.retain(|&value| {
             let inst = &function.values[value];
-            let args: Option<smallvec::SmallVec<[u64; 4]>> =
-                inst.args.iter().map(|&arg| value_of(&known, arg)).collect();
-            let bits = args.and_then(|args| fold::evaluate(inst.op, inst.ty, function.ty(inst.args[0]), &args));
+            let bits = fold::if_known(function, inst.op, inst.ty, &inst.args, |arg| value_of(&known, arg));
             known.remove(&value);
             known.extend(bits.map(|bits| (value, bits)));
             bits.is_some()

@@ -123,9 +123,9 @@ fn alignments(function: &Function, storage: &Storage) -> Table<Value, u32> {
             _ => 1,
         };
     }
-    let (order, mut changed) = (Dominators::of(function).order, true);
+    let (order, mut changed) = (&Dominators::of(function).order, true);
     while std::mem::take(&mut changed) {
-        for value in function.insts_of(&order) {
+        for value in function.insts_of(order) {
             let inst = &function.values[value];
             let args = inst.args.iter().map(|&arg| alignments[arg]);
             let found = match (inst.op, inst.op.binary()) {

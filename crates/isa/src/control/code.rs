@@ -9,6 +9,8 @@ use crate::{Class, File, Instruction, Modifier, Opcode, Operand, Register};
 pub struct Registers([u64; 6]);
 
 impl Registers {
+    const GENERAL: Self = Self([!0, !0, !0, !0, 0, 0]);
+
     #[inline(always)]
     pub fn meets(&self, other: &Self) -> bool {
         let (a, b) = (&self.0, &other.0);
@@ -20,7 +22,8 @@ impl Registers {
     }
 
     pub fn without(self, other: &Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
+        let (a, b) = (&self.0, &other.0);
+        Self([a[0] & !b[0], a[1] & !b[1], a[2] & !b[2], a[3] & !b[3], a[4] & !b[4], a[5] & !b[5]])
     }
 }
 
@@ -44,7 +47,8 @@ impl BitOr for Registers {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+        let (a, b) = (&self.0, &other.0);
+        Self([a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3], a[4] | b[4], a[5] | b[5]])
     }
 }
 
@@ -89,6 +93,7 @@ impl Code {
                 opcode => (Vec::new(), matches!(opcode, Opcode::EXIT | Opcode::BPT)),
             };
             let guards: Registers = instruction.reads().filter(|&read| instruction.is_guarded_by(read)).collect();
+            let reads: Registers = instruction.reads().collect();
             let tests_warp = instruction.has(Modifier::DIV) || instruction.has(Modifier::CONV);
             successors.extend((!leaves || !guards.is_empty() || tests_warp).then_some(at + 1));
             successors.retain(|&next| next < instructions.len());
@@ -96,8 +101,7 @@ impl Code {
                 |operand: Option<&Operand>| operand.and_then(Operand::register).into_iter().flat_map(Register::each);
             let is_long = instruction.class() == Class::WideImad;
             // A return needs only the low word of its address.
-            let read_count =
-                if instruction.opcode == Opcode::RET && !instruction.is_guarded() { 1 } else { usize::MAX };
+            let returns = instruction.opcode == Opcode::RET && !instruction.is_guarded();
             Step {
                 first_pass_writes: words(
                     instruction.results().first().filter(|_| is_long && instruction.has(Modifier::WIDE)),
@@ -108,9 +112,9 @@ impl Code {
                 guard: instruction.is_guarded().then_some(instruction.guard),
                 opcode: instruction.opcode,
                 class: instruction.class(),
-                reads: instruction.reads().take(read_count).collect(),
+                reads: if returns { instruction.reads().next().into_iter().collect() } else { reads },
                 guards,
-                late_reads: instruction.reads().filter(|register| register.file == File::General).collect(),
+                late_reads: reads.without(&reads.without(&Registers::GENERAL)),
                 writes: instruction.writes().collect(),
                 successors,
                 predecessors: Vec::new(),

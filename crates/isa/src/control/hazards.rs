@@ -40,8 +40,9 @@ impl<'a> Hazards<'a> {
         Self { card, timings, before_volta: card.capability < Capability::VOLTA }
     }
 
+    #[inline(always)]
     pub fn timing(&self, class: Class) -> Timing {
-        self.timings[class as usize]
+        self.timings.as_slice()[class as usize]
     }
 
     /// Cycles from the issue of an instruction to that of one that reads its result, or is guarded by it.

@@ -77,7 +77,7 @@ impl Search<'_> {
     /// cycles before that one, and of all before it.
     fn shortfall(&self, at: usize, elapsed: u32) -> u32 {
         let &Self { code, hazards, units, controls, consumer, settled } = self;
-        let (first, second) = (&code.steps[at], &code.steps[consumer]);
+        let (first, second) = (&code.steps.as_slice()[at], &code.steps.as_slice()[consumer]);
         let is_awaited = |set: Option<u8>| set.is_some_and(|index| controls[consumer].wait_mask >> index & 1 == 1);
         let awaited = is_awaited(controls[at].write_scoreboard) || is_awaited(controls[at].read_scoreboard);
         let mut distance = distance(hazards, [first, second], units[at].zip(units[consumer])).max(if awaited {

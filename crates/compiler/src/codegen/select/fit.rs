@@ -70,7 +70,8 @@ impl Selector<'_> {
     /// The first of several sources must be a register, and so must all but one of the others.
     fn fit(&mut self, opcode: Opcode, modifiers: &[Modifier], sources: &[Operand]) -> Operands {
         use Opcode::*;
-        let mut sources: Operands = sources.iter().map(|&source| plain_number(source)).collect();
+        let mut sources = Operands::from_slice(sources);
+        sources.iter_mut().for_each(|source| *source = plain_number(*source));
         let commuting = match opcode {
             IADD3 => 3,
             IADD | IMAD | IMNMX | VIMNMX | FADD | FMUL | FFMA | FMNMX | DADD | DMUL | DFMA | HADD2 | HMUL2 | HFMA2 => 2,
