@@ -1,7 +1,8 @@
-// Runs after Trunk's build: names the workers' files by their content, and writes the whole site as one file.
+// Runs after Trunk's build: shrinks the wasm, names the workers' files by their content, and writes the whole site as one file.
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { extname } from "node:path";
+import { shrink } from "./shrink.ts";
 
 const TYPES: Record<string, string> = {
   ".js": "text/javascript",
@@ -11,6 +12,12 @@ const TYPES: Record<string, string> = {
 
 process.chdir(process.env.TRUNK_STAGING_DIR ?? "dist");
 let page = readFileSync("index.html", "utf8");
+
+if (process.env.TRUNK_PROFILE === "release") {
+  for (const name of readdirSync(".").filter((name) => extname(name) === ".wasm")) {
+    writeFileSync(name, shrink(readFileSync(name), { silent: name.includes("worker") }));
+  }
+}
 
 // Trunk leaves these names alone, so a cache could pair a new page with an old worker.
 for (const name of readdirSync(".").filter((name) => /worker(\.js|_bg\.wasm)$/.test(name))) {
