@@ -1,5 +1,5 @@
 // Runs the worker, and replaces it when it crashes or hangs. The messages are the model's `Request` and `Reply`.
-import { startWorker } from "./worker.ts";
+import { type Build, startWorker } from "./worker.ts";
 
 type Message = [kind: string, bytes: Uint8Array];
 
@@ -8,10 +8,12 @@ const PATIENCE_MS = 3000;
 
 export class Simulator {
   readonly cores = navigator.hardwareConcurrency ?? 1;
+  private build: Build = "worker";
   private worker?: Worker;
   private helpers: ReturnType<typeof startWorker>[] = [];
   private phase: "absent" | "starting" | "idle" | "busy" = "absent";
-  private waiting?: Message;
+  /** The last run that was asked for, unless it was called off. */
+  private wanted?: Message;
   private watchdog?: number;
 
   constructor(
@@ -29,14 +31,14 @@ export class Simulator {
       if (isUp) this.worker?.postMessage(request);
       return;
     }
+    this.wanted = isCancel ? undefined : request;
     if (!isUp) {
-      this.waiting = isCancel ? undefined : request;
       if (this.phase === "absent" && !isCancel) void this.start();
       return;
     }
     clearTimeout(this.watchdog);
     // A worker that obeys a Cancel says nothing, so only a new run can tell that it hangs.
-    if (this.phase === "busy" && !isCancel) this.watchdog = window.setTimeout(() => this.replace(request), PATIENCE_MS);
+    if (this.phase === "busy" && !isCancel) this.watchdog = window.setTimeout(() => this.replace(), PATIENCE_MS);
     if (!isCancel) this.phase = "busy";
     this.worker?.postMessage(request);
   }
@@ -50,7 +52,7 @@ export class Simulator {
       this.onReply(bytes);
       if (--left === 0) (await helper)?.terminate();
     };
-    const helper = startWorker("worker", receive, this.crash.bind(this));
+    const helper = startWorker(this.build, "simulator", receive, this.crash.bind(this));
     this.helpers.push(helper);
   }
 
@@ -60,14 +62,17 @@ export class Simulator {
 
   private async start(): Promise<void> {
     this.phase = "starting";
-    this.worker = await startWorker("worker", this.receive.bind(this), this.crash.bind(this));
+    this.worker = await startWorker(this.build, "simulator", this.receive.bind(this), this.crash.bind(this));
   }
 
   private receive([kind, bytes]: Message): void {
     clearTimeout(this.watchdog);
     if (["Ready", "Report", "Failed"].includes(kind)) this.phase = "idle";
-    if (kind !== "Ready") this.onReply(bytes);
-    else if (this.waiting) this.post(...this.waiting);
+    if (kind === "Unable") {
+      this.build = "tutor";
+      this.replace();
+    } else if (kind !== "Ready") this.onReply(bytes);
+    else if (this.wanted) this.post(...this.wanted);
   }
 
   private stop(): void {
@@ -76,9 +81,9 @@ export class Simulator {
     this.phase = "absent";
   }
 
-  private replace(request: Message): void {
+  private replace(): void {
     this.stop();
-    this.post(...request);
+    if (this.wanted) this.post(...this.wanted);
   }
 
   private crash(cause: string): void {

@@ -37,7 +37,7 @@ export class Tutor {
       if (this.phase === "starting") [this.onAnswer, this.waiting] = [this.waiting?.[1], undefined];
       this.settle("absent", cause);
     };
-    this.worker = await startWorker("tutor", (answer: Answer | null) => this.settle("idle", answer), crash);
+    this.worker = await startWorker("tutor", "tutor", (answer: Answer | null) => this.settle("idle", answer), crash);
   }
 
   private replace(): void {

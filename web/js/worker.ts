@@ -1,6 +1,9 @@
 // Starts a worker in the one way that also works in a sandboxed frame and in the single file: from a blob.
 
-const loaded = new Map<string, Promise<[url: string, code: ArrayBuffer]>>();
+/** Each has two links in index.html. The tutor's has the whole library, and is no part of the first download. */
+export type Build = "worker" | "tutor";
+
+const loaded = new Map<Build, [url: Promise<string>, code: Promise<ArrayBuffer>]>();
 
 /** The names hold a hash of the content, so after an update they are gone and cannot be mixed with newer ones. */
 async function fetchLinked(id: string): Promise<Response> {
@@ -9,34 +12,45 @@ async function fetchLinked(id: string): Promise<Response> {
   return response;
 }
 
-async function load(name: string): Promise<[url: string, code: ArrayBuffer]> {
-  const [script, code] = await Promise.all([fetchLinked(`${name}-script`), fetchLinked(`${name}-code`)]);
+async function scriptUrl(build: Build): Promise<string> {
+  const script = await (await fetchLinked(`${build}-script`)).text();
   const start = ";onmessage=e=>{onmessage=null;wasm_bindgen({module_or_path:e.data}).catch(reportError)}";
-  const blob = new Blob([await script.text(), start], { type: "text/javascript" });
-  return [URL.createObjectURL(blob), await code.arrayBuffer()];
+  return URL.createObjectURL(new Blob([script, start], { type: "text/javascript" }));
 }
 
-/** `name` is that of its two links in index.html. After a crash the worker is ended. */
+/** The worker reads its `name` to know its job. After a crash it is ended. */
 export async function startWorker<Message>(
-  name: string,
+  build: Build,
+  name: "simulator" | "tutor",
   onMessage: (message: Message) => void,
   onCrash: (cause: string) => void,
 ): Promise<Worker | undefined> {
-  try {
-    const files = loaded.get(name) ?? load(name);
-    loaded.set(name, files);
-    const [url, code] = await files;
-    const worker = new Worker(url);
+  const [url, code] = loaded.get(build) ?? [
+    scriptUrl(build),
+    fetchLinked(`${build}-code`).then((it) => it.arrayBuffer()),
+  ];
+  loaded.set(build, [url, code]);
+  // Its thread starts while its code is still on the way.
+  const started = url.then((url) => {
+    const worker = new Worker(url, { name });
     worker.onmessage = (event) => onMessage(event.data);
     worker.onerror = (event) => {
       event.preventDefault();
       worker.terminate();
       onCrash(event.message ?? "the browser refused to start it");
     };
-    worker.postMessage(code);
+    return worker;
+  });
+  try {
+    const [worker, bytes] = await Promise.all([started, code]);
+    worker.postMessage(bytes);
     return worker;
   } catch (error) {
-    loaded.delete(name);
+    loaded.delete(build);
+    started.then(
+      (worker) => worker.terminate(),
+      () => {},
+    );
     onCrash(error instanceof Error ? error.message : String(error));
   }
 }

@@ -3,8 +3,15 @@
 use std::sync::Arc;
 
 use warpscope_compiler::compile_fill;
+use warpscope_isa::Program;
 use warpscope_model::{Diagnostic, Scalar};
 use warpscope_sim::{Computed, Contents};
+
+use crate::recent::Recent;
+
+thread_local! {
+    static FILLS: Recent<(String, Scalar), Program> = const { Recent::new(32) };
+}
 
 /// The least that [`Contents::fill`] may be asked for.
 const FILL_BYTES: usize = 256;
@@ -130,7 +137,8 @@ fn evaluate(text: &str) -> Result<Number, Diagnostic> {
 }
 
 fn compile(text: &str, scalar: Scalar) -> Result<Arc<dyn Contents>, Diagnostic> {
-    Ok(Arc::new(Computed::new(compile_fill(text, scalar)?, scalar)))
+    let program = FILLS.with(|recent| recent.get_or((text.to_owned(), scalar), || compile_fill(text, scalar)))?;
+    Ok(Arc::new(Computed::new(program, scalar)))
 }
 
 /// One scalar's bytes, over and over.

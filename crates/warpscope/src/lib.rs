@@ -15,11 +15,13 @@ mod guess;
 mod jobs;
 mod load;
 mod prepare;
+mod recent;
 mod session;
 mod simulation;
 mod targets;
 
 pub use jobs::Worker;
+pub use load::can_load;
 pub use prepare::check_names;
 pub use session::Session;
 pub use simulation::{Simulation, run};

@@ -7,6 +7,9 @@ use warpscope_gpu::Card;
 use warpscope_isa::{Program, is_listing, read_listing};
 use warpscope_model::{Diagnostic, Failure, Scenario};
 
+use crate::recent::Recent;
+
+#[derive(Clone)]
 pub struct Loaded {
     pub program: Arc<Program>,
     pub host: Host,
@@ -15,8 +18,23 @@ pub struct Loaded {
     pub warnings: Vec<Diagnostic>,
 }
 
+thread_local! {
+    /// Enough for a sweep over a few cards or macros.
+    static LOADED: Recent<Scenario, Loaded> = const { Recent::new(4) };
+}
+
+/// `card` is the scenario's.
 pub fn load(scenario: &Scenario, card: &Card) -> Result<Loaded, Failure> {
-    if is_listing(&scenario.source) { listing(scenario, card) } else { source(scenario, card) }
+    let Scenario { source: text, gpu, figures, kernel, defines, debug, fast_math, .. } = scenario.clone();
+    // The loaders see nothing but the key, so nothing else can matter.
+    let key = Scenario { source: text, gpu, figures, kernel, defines, debug, fast_math, ..Scenario::default() };
+    let load = if cfg!(feature = "listings") && is_listing(&key.source) { listing } else { source };
+    LOADED.with(|recent| recent.get_or(key.clone(), || load(&key, card)))
+}
+
+/// False for a listing, in a build without the feature `listings`.
+pub fn can_load(scenario: &Scenario) -> bool {
+    cfg!(feature = "listings") || !is_listing(&scenario.source)
 }
 
 fn source(scenario: &Scenario, card: &Card) -> Result<Loaded, Failure> {

@@ -1,4 +1,6 @@
 //! The tutor in a Web Worker: an answer for each errand, after a first empty message that says that it listens.
+//!
+//! As it has the whole library, it also stands in for the simulator's worker where that is unable.
 
 use js_sys::Uint8Array;
 use warpscope_tutor::Tutor;
@@ -14,6 +16,9 @@ fn scope() -> DedicatedWorkerGlobalScope {
 }
 
 fn main() {
+    if scope().name() == "simulator" {
+        return warpscope_worker::serve();
+    }
     let mut tutor = Tutor::default();
     let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
         let answer = tutor.answer(postcard::from_bytes(&Uint8Array::new(&event.data()).to_vec()).unwrap_throw());
