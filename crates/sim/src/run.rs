@@ -65,7 +65,7 @@ impl Run {
         let executor =
             Executor::new(&launch.program, launch.grid, launch.block, launch.shared_bytes, &launch.arguments)?;
         let survey = Survey::new(executor.clone(), plan);
-        let setting = Setting { model: Arc::new(Model::new(&launch)), plan, executor };
+        let setting = Setting { model: Arc::new(Model::new(&launch, &executor.kernel)), plan, executor };
         Ok(Self { setting, stage: Stage::Surveying(Box::new(survey)) })
     }
 

@@ -64,6 +64,11 @@ pub struct Survey {
 
 impl Visitor for (&mut Visit, &mut Inspector) {
     #[inline(always)]
+    fn watches(&self, at: usize) -> bool {
+        self.1.watches(at)
+    }
+
+    #[inline(always)]
     fn before(&mut self, executor: &mut Executor, warp: &mut Warp) {
         self.1.before(executor, warp);
     }

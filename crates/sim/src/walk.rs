@@ -12,6 +12,10 @@ const SHORT_TURN: u64 = 1 << 9;
 
 /// Sees what a walk does.
 pub trait Visitor {
+    /// Whether it must see this instruction, which touches only registers. It sees all others.
+    fn watches(&self, _at: usize) -> bool {
+        false
+    }
     fn before(&mut self, _executor: &mut Executor, _warp: &mut Warp) {}
     /// `at` is the index of the instruction; any access of its is in `executor.access`.
     fn after(&mut self, _executor: &Executor, _warp: &Warp, _block: &Block, _at: usize, _step: Step) {}
@@ -66,6 +70,11 @@ impl Walk {
             let (warp, executed) = &mut self.warps[index];
             let (start, mut stopped) = (*executed, None);
             while stopped.is_none() && *executed < start + turn {
+                executor.compute_while(kernel, warp, |at, _| {
+                    let may_run = *executed + 1 < start + turn && !visitor.watches(at);
+                    *executed += u64::from(may_run);
+                    may_run
+                });
                 let at = warp.at();
                 *executed += 1;
                 visitor.before(executor, warp);

@@ -2,9 +2,9 @@
 
 use arrayvec::ArrayVec;
 pub use warpscope_model::{Direction, Space};
-use wide::i32x4;
+use wide::{i8x16, i32x4};
 
-use super::lanes::{Each, LANES, Row, from_fn, join, mask_where, vectors};
+use super::lanes::{Each, LANES, Row, from_fn, join, mask_of_signs, narrowed, vectors};
 
 /// Neighbouring lanes whose addresses are consecutive, or all the same. Most accesses are one or two such runs.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +23,8 @@ pub struct Access {
     pub bytes: u32,
     /// Whether it is an atomic on floating point.
     pub float: bool,
+    /// The lanes that take part.
+    mask: u32,
     pub runs: ArrayVec<LaneRun, LANES>,
 }
 
@@ -60,28 +62,31 @@ fn is_uniform(row: &Row) -> bool {
     vectors(row).into_iter().fold(i32x4::splat(-1), |same, words| same & words.simd_eq(first)).all()
 }
 
-/// How far each lane's word is beyond that of the lane before.
+/// How far each lane's word is beyond that of the lane before, as far as a byte can tell.
 #[inline(always)]
-fn differences(row: &Row) -> [i32x4; LANES / 4] {
+fn differences(row: &Row) -> [i8x16; 2] {
     let before =
         |at: usize| if at == 0 { [row[0], row[0], row[1], row[2]] } else { from_fn(|lane| row[4 * at - 1 + lane]) };
     let own = vectors(row);
-    from_fn(|at| own[at] - bytemuck::cast::<_, i32x4>(before(at)))
+    narrowed(|at| own[at] - bytemuck::cast::<_, i32x4>(before(at)))
+}
+
+#[inline(always)]
+fn lanes_that_step(differences: [i8x16; 2], by: u32) -> u32 {
+    mask_of_signs(differences.each(|steps| steps.simd_eq(i8x16::splat(by as i8))))
 }
 
 impl Access {
     /// Splits the addresses `(high, low) + offset` of the lanes in `mask` into runs.
-    #[inline(never)]
+    #[inline(always)]
     pub fn find_runs(&mut self, low: &Row, high: Option<&Row>, offset: u64, mask: u32) {
         let (steps, bytes) = (differences(low), self.bytes);
         let mut follows = mask & mask << 1;
         if let Some(high) = high.filter(|high| !is_uniform(high)) {
-            let steps = differences(high);
-            follows &= mask_where(|at| steps[at].simd_eq(i32x4::ZERO));
+            follows &= lanes_that_step(differences(high), 0);
         }
-        let consecutive = follows & mask_where(|at| steps[at].simd_eq(i32x4::splat(bytes as i32)));
-        let repeated =
-            if consecutive == follows { 0 } else { follows & mask_where(|at| steps[at].simd_eq(i32x4::ZERO)) };
+        let [consecutive, repeated] = [bytes, 0].each(|by| follows & lanes_that_step(steps, by));
+        self.mask = mask;
         self.runs.clear();
         let mut rest = mask;
         while rest != 0 {
@@ -103,6 +108,6 @@ impl Access {
     }
 
     pub fn lanes(&self) -> u32 {
-        self.runs.iter().map(|run| u32::from(run.lanes)).sum()
+        self.mask.count_ones()
     }
 }

@@ -9,6 +9,9 @@ use super::halves::{narrow, widen};
 pub struct Atomic {
     operation: Modifier,
     kind: Modifier,
+    wide: bool,
+    /// Flipping these bits makes its comparisons unsigned.
+    flip: u64,
 }
 
 impl Atomic {
@@ -16,7 +19,9 @@ impl Atomic {
         use Modifier::*;
         let operation =
             instruction.modifiers.one_of(&[ADD, MIN, MAX, INC, DEC, AND, OR, XOR, EXCH, CAS, CAST, POPC])?;
-        Some(Self { operation, kind: instruction.modifiers.types().next().unwrap_or(U32) })
+        let kind = instruction.modifiers.types().next().unwrap_or(U32);
+        let wide = kind.bytes() == Some(8);
+        Some(Self { operation, kind, wide, flip: u64::from(kind.is_signed()) << if wide { 63 } else { 31 } })
     }
 
     pub fn is_float(self) -> bool {
@@ -24,12 +29,11 @@ impl Atomic {
     }
 
     /// What is stored, and what is returned.
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, old: u64, operands: [u64; 2]) -> (u64, u64) {
         use Modifier::*;
-        let wide = self.kind.bytes() == Some(8);
+        let Self { wide, flip, .. } = self;
         let [value, swap] = operands.map(|operand| if wide { operand } else { operand as u32 as u64 });
-        let flip = u64::from(self.kind.is_signed()) << if wide { 63 } else { 31 };
         let float = |bits: u64| f32::from_bits(flushed(bits as u32));
         let half_sum =
             |at: u32| narrow(f64::from(widen(old as u32 >> at)) + f64::from(widen(value as u32 >> at))) << at;

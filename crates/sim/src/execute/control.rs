@@ -81,6 +81,7 @@ pub fn choose(instruction: &Instruction, decoder: &Decoder) -> Option<Choice> {
 
 impl Executor {
     /// The running path already points at the next instruction.
+    #[inline(never)]
     pub(super) fn flow(
         &mut self,
         flow: Flow,
@@ -88,7 +89,7 @@ impl Executor {
         warp: &mut Warp,
         block: &mut Block,
         guarded: u32,
-    ) -> Result<Effect, Fault> {
+    ) -> Result<Effect, Box<Fault>> {
         let condition = if matches!(flow, Flow::Barrier(_)) { Flag::TRUE } else { op.flags[0] };
         let lanes = guarded & condition.read(&warp.predicates);
         if lanes == 0 {
@@ -129,14 +130,14 @@ impl Executor {
                 warp.paths.park(lanes, ALL_LANES, true);
             }
             Flow::Exit => warp.paths.exit(lanes),
-            Flow::Trap => return Err(Fault::Trap { lane: lanes.trailing_zeros() }),
+            Flow::Trap => return Err(Fault::Trap { lane: lanes.trailing_zeros() }.into()),
         }
         if warp.paths.running.lanes == 0 {
             match warp.paths.turn() {
                 Turn::Runs => {}
                 Turn::AtBarrier => return Ok(Effect::Barrier),
                 Turn::Finished => return Ok(Effect::Exit),
-                Turn::Stuck(path) => return Err(Fault::Stuck { path, missing: warp.paths.live & !path.lanes }),
+                Turn::Stuck(path) => return Err(Fault::Stuck { path, missing: warp.paths.live & !path.lanes }.into()),
             }
         }
         let after = warp.paths.running;

@@ -9,7 +9,7 @@ use warpscope_isa::External;
 use super::access::Direction;
 use super::fault::Fault;
 use super::lanes::{each_bit, join};
-use super::memory::{Memories, resolve};
+use super::memories::{Memories, resolve};
 use super::{Block, Executor, Warp};
 
 /// The size of CUDA's own buffer for `printf`.

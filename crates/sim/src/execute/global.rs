@@ -9,7 +9,8 @@ use super::fault::Violation;
 use crate::Buffer;
 
 pub const PAGE_BYTES: usize = 256;
-const DIRECTORY_PAGES: usize = 128;
+const DIRECTORY_PAGES: usize = 256;
+const SLAB_PAGES: usize = 32;
 /// Buffers lie this far apart, so that an address names its buffer even when it misses it by far.
 const SPACING_BITS: u32 = 40;
 /// Where a buffer of unknown length ends: beyond the memory of any card.
@@ -18,7 +19,13 @@ pub const UNBOUNDED_BYTES: u64 = 1 << 37;
 pub const MAX_TOUCHED_BYTES: u64 = 3 << 29;
 
 type Page = [u8; PAGE_BYTES];
-type Directory = [Option<Arc<Page>>; DIRECTORY_PAGES];
+/// For each page, 1 more than its place in the slabs, or 0 while it is untouched.
+type Directory = [u32; DIRECTORY_PAGES];
+
+/// Pages in the order in which they were first touched, on the lines of the host's cache.
+#[derive(Clone, Debug)]
+#[repr(align(64))]
+struct Slab([Page; SLAB_PAGES]);
 
 #[derive(Clone, Debug, Default)]
 pub struct GlobalMemory {
@@ -31,6 +38,8 @@ struct Region {
     buffer: Buffer,
     bytes: u64,
     directories: Vec<Option<Arc<Directory>>>,
+    slabs: Vec<Arc<Slab>>,
+    pages: usize,
 }
 
 /// The buffer that an address is in or near, counted from 0, and the distance from its start.
@@ -45,7 +54,13 @@ impl GlobalMemory {
     pub fn add(&mut self, buffer: Buffer) -> u64 {
         let bytes =
             buffer.length.map_or(UNBOUNDED_BYTES, |length| length.saturating_mul(buffer.element.bytes().into()));
-        self.regions.push(Region { buffer, bytes: bytes.min(UNBOUNDED_BYTES), directories: Vec::new() });
+        self.regions.push(Region {
+            buffer,
+            bytes: bytes.min(UNBOUNDED_BYTES),
+            directories: Vec::new(),
+            slabs: Vec::new(),
+            pages: 0,
+        });
         (self.regions.len() as u64) << SPACING_BITS
     }
 
@@ -60,45 +75,31 @@ impl GlobalMemory {
     /// `length` bytes, which lie within one page.
     #[inline(always)]
     pub fn bytes(&mut self, address: u64, length: usize) -> Result<&[u8], Violation> {
-        let (index, offset) = self.check(address, length)?;
-        if self.regions[index].page(offset).is_none() {
-            self.fill(index, offset, true)?;
-        }
-        let page = self.regions[index].page(offset).ok_or(Violation::OutOfBounds)?;
-        Ok(&page[offset as usize % PAGE_BYTES..][..length])
+        let (region, place) = self.find(address, length, true)?;
+        Ok(&region.page(place)[address as usize % PAGE_BYTES..][..length])
     }
 
     #[inline(always)]
     pub fn bytes_mut(&mut self, address: u64, length: usize) -> Result<&mut [u8], Violation> {
-        let (index, offset) = self.check(address, length)?;
-        if self.regions[index].page(offset).is_none() {
-            self.fill(index, offset, length < PAGE_BYTES)?;
-        }
-        let page = self.regions[index].entry(offset).as_mut().ok_or(Violation::OutOfBounds)?;
-        Ok(&mut Arc::make_mut(page)[offset as usize % PAGE_BYTES..][..length])
+        let (region, place) = self.find(address, length, length < PAGE_BYTES)?;
+        Ok(&mut region.page_mut(place)[address as usize % PAGE_BYTES..][..length])
     }
 
+    /// The region of these bytes, and the place of their page in it.
     #[inline(always)]
-    fn check(&self, address: u64, length: usize) -> Result<(usize, u64), Violation> {
+    fn find(&mut self, address: u64, length: usize, needs_contents: bool) -> Result<(&mut Region, usize), Violation> {
         let (index, offset) = locate(address);
-        let fits = |region: &Region| offset >= 0 && offset as u64 + length as u64 <= region.bytes;
-        if self.regions.get(index).is_some_and(fits) { Ok((index, offset as u64)) } else { Err(Violation::OutOfBounds) }
-    }
-
-    #[inline(never)]
-    fn fill(&mut self, index: usize, offset: u64, needs_contents: bool) -> Result<(), Violation> {
-        self.pages += 1;
-        if self.bytes_touched() > MAX_TOUCHED_BYTES {
-            return Err(Violation::TooMuchMemory);
-        }
-        let region = &mut self.regions[index];
-        let mut page = [0; PAGE_BYTES];
-        if needs_contents {
-            let filled = region.buffer.contents.fill(offset - offset % PAGE_BYTES as u64, &mut page);
-            filled.map_err(|error| Violation::Contents(Box::new(error)))?;
-        }
-        *region.entry(offset) = Some(Arc::new(page));
-        Ok(())
+        let fits = |region: &&mut Region| offset >= 0 && offset as u64 + length as u64 <= region.bytes;
+        let region = self.regions.get_mut(index).filter(fits).ok_or(Violation::OutOfBounds)?;
+        let place = match region.place(offset as u64) {
+            Some(place) => place,
+            None if self.pages >= MAX_TOUCHED_BYTES / PAGE_BYTES as u64 => return Err(Violation::TooMuchMemory),
+            None => {
+                self.pages += 1;
+                region.add_page(offset as u64, needs_contents).map_err(Violation::Contents)?
+            }
+        };
+        Ok((region, place))
     }
 
     /// Passes those of a buffer's bytes that are `within` to `visit`, piece by piece and without keeping them. A buffer
@@ -109,7 +110,7 @@ impl GlobalMemory {
         let start = within.start.min(end);
         for offset in (start - start % PAGE_BYTES as u64..end).step_by(PAGE_BYTES) {
             let mut untouched = [0; PAGE_BYTES];
-            let page = region.page(offset);
+            let page = region.place(offset).map(|place| region.page(place));
             if page.is_none() {
                 region.buffer.contents.fill(offset, &mut untouched)?;
             }
@@ -124,25 +125,44 @@ impl GlobalMemory {
 
 impl Region {
     #[inline(always)]
-    fn page(&self, offset: u64) -> Option<&Page> {
+    fn place(&self, offset: u64) -> Option<usize> {
         let number = (offset / PAGE_BYTES as u64) as usize;
-        self.directories.get(number / DIRECTORY_PAGES)?.as_ref()?[number % DIRECTORY_PAGES].as_deref()
+        (self.directories.get(number / DIRECTORY_PAGES)?.as_ref()?[number % DIRECTORY_PAGES] as usize).checked_sub(1)
     }
 
     #[inline(always)]
-    fn entry(&mut self, offset: u64) -> &mut Option<Arc<Page>> {
-        let number = (offset / PAGE_BYTES as u64) as usize;
+    fn page(&self, place: usize) -> &Page {
+        &self.slabs[place / SLAB_PAGES].0[place % SLAB_PAGES]
+    }
+
+    #[inline(always)]
+    fn page_mut(&mut self, place: usize) -> &mut Page {
+        &mut Arc::make_mut(&mut self.slabs[place / SLAB_PAGES]).0[place % SLAB_PAGES]
+    }
+
+    /// Returns its place.
+    #[inline(never)]
+    fn add_page(&mut self, offset: u64, needs_contents: bool) -> Result<usize, Box<Diagnostic>> {
+        let (number, place) = ((offset / PAGE_BYTES as u64) as usize, self.pages);
+        if place / SLAB_PAGES == self.slabs.len() {
+            self.slabs.push(Arc::new(Slab([[0; _]; _])));
+        }
+        if needs_contents {
+            let page = &mut Arc::make_mut(&mut self.slabs[place / SLAB_PAGES]).0[place % SLAB_PAGES];
+            self.buffer.contents.fill(offset - offset % PAGE_BYTES as u64, page)?;
+        }
         if number / DIRECTORY_PAGES >= self.directories.len() {
             self.directories.resize(number / DIRECTORY_PAGES + 1, None);
         }
-        let directory = self.directories[number / DIRECTORY_PAGES].get_or_insert_with(|| Arc::new([const { None }; _]));
-        &mut Arc::make_mut(directory)[number % DIRECTORY_PAGES]
+        let directory = self.directories[number / DIRECTORY_PAGES].get_or_insert_with(|| Arc::new([0; _]));
+        self.pages += 1;
+        Arc::make_mut(directory)[number % DIRECTORY_PAGES] = self.pages as u32;
+        Ok(place)
     }
 
     fn touched_end(&self) -> u64 {
         let Some(Some(last)) = self.directories.last() else { return 0 };
-        let pages =
-            (self.directories.len() - 1) * DIRECTORY_PAGES + last.iter().rposition(Option::is_some).unwrap_or(0) + 1;
-        pages as u64 * PAGE_BYTES as u64
+        let within = last.iter().rposition(|&entry| entry != 0).unwrap_or(0);
+        ((self.directories.len() - 1) * DIRECTORY_PAGES + within + 1) as u64 * PAGE_BYTES as u64
     }
 }

@@ -1,9 +1,13 @@
 //! Moves, integer arithmetic, logic and shifts.
 
-use warpscope_isa::{Instruction, Modifier, Opcode, Part, Value};
+use warpscope_isa::{Instruction, Modifier, Opcode, Operand, Part, Register, Value};
+use wide::{i32x4, u32x4};
 
+use super::constants::Constants;
 use super::decode::{COMBINATIONS, Choice, combination, comparison, compute, compute_with, immediate};
-use super::lanes::{Each, Flag, LANES, Lanes, Row, all_or_none, each_bit, from_fn, has_lane, join, mask_of, select};
+use super::lanes::{
+    Each, Flag, LANES, Lanes, Row, all_or_none, each_bit, from_fn, has_lane, join, mask_of, select, vectors,
+};
 use super::operation::Operation;
 
 const SIGN: u32 = 1 << 31;
@@ -134,10 +138,13 @@ pub fn carries(instruction: &Instruction) -> bool {
     }
 }
 
-/// Whether it loads the same constant every time, as a uniform load can. Others go through the constant cache.
+/// Whether it always loads the same constant: a uniform load, or one of a parameter that no guard can stop.
 fn has_fixed_constant(instruction: &Instruction) -> bool {
-    instruction.opcode.is_uniform()
-        && matches!(instruction.sources(), [source] if matches!(source.value, Value::Constant { index: None, .. }))
+    let [Operand { value: Value::Constant { bank, index, offset }, .. }] = *instruction.sources() else { return false };
+    let is_sure = instruction.guard.register().is_some_and(Register::is_constant) && !instruction.guard.inverted;
+    let is_parameter =
+        bank == Constants::LAUNCH && (offset as u32).is_multiple_of(instruction.modifiers.access_bytes());
+    index.is_none_or(Register::is_constant) && (instruction.opcode.is_uniform() || is_sure && is_parameter)
 }
 
 fn copy(op: &Operation, lanes: &mut Lanes) {
@@ -179,20 +186,25 @@ fn unpack_predicates(op: &Operation, lanes: &mut Lanes) {
 #[inline(always)]
 fn add_with_carries(op: &Operation, lanes: &mut Lanes, [a, b, c]: [Row; 3], bias: u32) {
     let [first, second] = from_fn(|position| lanes.flag(op.flags[position]) & all_or_none(op.mode[1] & 1 == 1));
+    let small = match (first, second) {
+        (0, 0) => [bias; LANES],
+        _ => from_fn(|lane| bias + u32::from(has_lane(first, lane)) + u32::from(has_lane(second, lane))),
+    };
+    if op.result_flags == [Flag::SINK; 2] {
+        let sum = |lane: usize| a[lane].wrapping_add(b[lane]).wrapping_add(c[lane]).wrapping_add(small[lane]);
+        return lanes.write(op.result, from_fn(sum));
+    }
     let (mut sums, mut carries) = ([0; LANES], [0; LANES]);
     for lane in 0..LANES {
-        let small = bias + u32::from(has_lane(first, lane)) + u32::from(has_lane(second, lane));
         let mut sum = a[lane];
-        for term in [b[lane], c[lane], small] {
+        for term in [b[lane], c[lane], small[lane]] {
             sum = sum.wrapping_add(term);
             carries[lane] += u32::from(sum < term);
         }
         sums[lane] = sum;
     }
     lanes.write(op.result, sums);
-    if op.result_flags[0] != Flag::SINK {
-        lanes.write_flag(op.result_flags[0], mask_of(|lane| carries[lane] > 0));
-    }
+    lanes.write_flag(op.result_flags[0], mask_of(|lane| carries[lane] > 0));
     if op.result_flags[1] != Flag::SINK {
         lanes.write_flag(op.result_flags[1], mask_of(|lane| carries[lane] > 1));
     }
@@ -252,31 +264,42 @@ fn multiply_add(instruction: &Instruction, signed: bool, negations: u32) -> Opti
 }
 
 fn whole_sum<const SIGNED: bool>(op: &Operation, lanes: &mut Lanes) {
-    let sums = wide_sum::<SIGNED>(op, lanes);
-    lanes.write_wide(op.result, sums);
+    let [low, high] = wide_sum::<SIGNED>(op, lanes);
+    lanes.write(op.result, low);
+    lanes.write(op.result.plus(1), high);
 }
 
 fn high_sum<const SIGNED: bool>(op: &Operation, lanes: &mut Lanes) {
-    let sums = wide_sum::<SIGNED>(op, lanes);
-    lanes.write(op.result, sums.each(|sum| (sum >> 32) as u32));
+    let [_, high] = wide_sum::<SIGNED>(op, lanes);
+    lanes.write(op.result, high);
 }
 
-/// `a * b + c` in 64 bits. It also sets the carry, where one is asked for.
+/// `a * b + c` in 64 bits, as its low and its high words. It also sets the carry, where one is asked for.
 #[inline(always)]
-fn wide_sum<const SIGNED: bool>(op: &Operation, lanes: &mut Lanes) -> [u64; LANES] {
-    let (a, b, c) = (op.source(lanes, 0), op.source(lanes, 1), lanes.wide(op.sources[2]));
-    let widen = |word: u32| if SIGNED { word as i32 as u64 } else { word.into() };
-    let mut products: [u64; LANES] = from_fn(|lane| widen(a[lane]).wrapping_mul(widen(b[lane])));
+fn wide_sum<const SIGNED: bool>(op: &Operation, lanes: &mut Lanes) -> [Row; 2] {
+    let (a, b) = (op.source(lanes, 0), op.source(lanes, 1));
+    let (c_low, c_high) = (op.source(lanes, 2), lanes.row(op.sources[2].plus(1)));
+    let high_product = |a: i32x4, b: i32x4| match SIGNED {
+        true => a.mul_keep_high(b),
+        false => bytemuck::cast(bytemuck::cast::<_, u32x4>(a).mul_keep_high(bytemuck::cast(b))),
+    };
+    let highs: [_; LANES / 4] = from_fn(|at| high_product(vectors(a)[at], vectors(b)[at]));
+    let add = |[low, high]: [Row; 2], term: &Row| {
+        let low: Row = from_fn(|lane| low[lane].wrapping_add(term[lane]));
+        [low, from_fn(|lane| high[lane].wrapping_add((low[lane] < term[lane]).into()))]
+    };
+    let mut product = [from_fn(|lane| a[lane].wrapping_mul(b[lane])), bytemuck::cast(highs)];
     if op.mode != [0; 2] {
         let carry = lanes.flag(op.flags[0]) & all_or_none(op.mode[1] == 1);
-        products =
-            from_fn(|lane| products[lane].wrapping_add(u64::from(op.mode[0]) + u64::from(has_lane(carry, lane))));
+        product = add(product, &from_fn(|lane| op.mode[0] + u32::from(has_lane(carry, lane))));
     }
-    let sums = from_fn(|lane| products[lane].wrapping_add(c[lane]));
+    let [low, high] = add(product, c_low);
+    let high: Row = from_fn(|lane| high[lane].wrapping_add(c_high[lane]));
     if op.result_flags[0] != Flag::SINK {
-        lanes.write_flag(op.result_flags[0], mask_of(|lane| sums[lane] < c[lane]));
+        let carries = mask_of(|lane| join(low[lane], high[lane]) < join(c_low[lane], c_high[lane]));
+        lanes.write_flag(op.result_flags[0], carries);
     }
-    sums
+    [low, high]
 }
 
 /// `XMAD`. `mode[0]` holds the positions of the two factors' halves, and `mode[1]` a bit for each modifier.

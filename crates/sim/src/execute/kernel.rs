@@ -10,7 +10,7 @@ use super::constants::Constants;
 use super::decode::decode;
 use super::global::{GlobalMemory, PAGE_BYTES};
 use super::lanes::{LANES, Row};
-use super::operation::Operation;
+use super::operation::{Action, Operation};
 use super::{Access, Executor};
 use crate::{Argument, Buffer};
 
@@ -30,6 +30,11 @@ pub struct Kernel {
 }
 
 impl Kernel {
+    /// Whether an instruction touches nothing but its warp's registers.
+    pub fn only_computes(&self, at: usize) -> bool {
+        self.operations.get(at).is_some_and(|op| matches!(op.action, Action::Compute(_)))
+    }
+
     pub fn warps_per_block(&self) -> u32 {
         self.thread_positions.len() as u32
     }

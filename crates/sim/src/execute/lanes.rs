@@ -1,7 +1,7 @@
 //! Registers as rows of 32 lanes. They run as SIMD.
 
 use bytemuck::Pod;
-use wide::i32x4;
+use wide::{i8x16, i16x8, i32x4};
 
 pub const LANES: usize = 32;
 pub const ALL_LANES: u32 = u32::MAX;
@@ -94,6 +94,13 @@ impl Lanes<'_> {
         }
     }
 
+    /// The rows of an operand of `count` words.
+    #[inline(always)]
+    pub fn rows_mut(&mut self, id: RowId, count: usize) -> &mut [Row] {
+        let rows = if id.0 < RowId::POOLED { &mut *self.own } else { &mut *self.pool };
+        &mut rows[(id.0 % RowId::POOLED) as usize..][..count]
+    }
+
     #[inline(always)]
     pub fn wide(&self, id: RowId) -> [u64; LANES] {
         let (low, high) = (self.row(id), self.row(id.plus(1)));
@@ -176,14 +183,24 @@ pub fn select(mask: u32, chosen: &Row, other: &Row) -> Row {
     bytemuck::cast(selected)
 }
 
+/// The vector at each position, with every lane clamped to a byte.
+#[inline(always)]
+pub fn narrowed(vector: impl Fn(usize) -> i32x4) -> [i8x16; 2] {
+    let halves = |at: usize| i16x8::from_i32x8_saturate(bytemuck::cast([vector(at), vector(at + 1)]));
+    let bytes = |at: usize| i8x16::from_i16x16_saturate(bytemuck::cast([halves(at), halves(at + 2)]));
+    [bytes(0), bytes(4)]
+}
+
+/// The lanes whose byte is negative.
+#[inline(always)]
+pub fn mask_of_signs([low, high]: [i8x16; 2]) -> u32 {
+    low.to_bitmask() | high.to_bitmask() << 16
+}
+
 /// The lanes in which `test` of the vector at each position gives all ones.
 #[inline(always)]
 pub fn mask_where(test: impl Fn(usize) -> i32x4) -> u32 {
-    let mut mask = i32x4::ZERO;
-    for (at, bits) in vectors(&LANE_BITS).into_iter().enumerate() {
-        mask |= bits & test(at);
-    }
-    mask.reduce_add() as u32
+    mask_of_signs(narrowed(test))
 }
 
 /// The lanes for which `test` holds.

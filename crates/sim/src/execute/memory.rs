@@ -1,16 +1,18 @@
 //! Loads, stores and atomics.
 
-use warpscope_isa::{Abi, Instruction, Modifier, Opcode, Register, Value};
+use std::ops::Range;
+
+use warpscope_isa::{Instruction, Modifier, Opcode, Register, Value};
 
 use super::access::{Direction, LaneRun, Space};
 use super::atomic::Atomic;
-use super::constants::Constants;
 use super::decode::{Choice, Decoder};
 use super::fault::{Fault, Violation};
-use super::global::{GlobalMemory, PAGE_BYTES};
-use super::lanes::{Each, LANES, Lanes, Row, RowId, from_fn, join};
+use super::global::PAGE_BYTES;
+use super::lanes::{Each, LANES, Lanes, RowId, all_or_none, from_fn, join};
+use super::memories::{Memories, resolve};
 use super::operation::{Action, Operation};
-use super::{Block, Executor, Kernel, Warp};
+use super::{Block, Executor, Warp};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Transfer {
@@ -70,26 +72,9 @@ pub fn choose(instruction: &Instruction, decoder: &Decoder) -> Option<Choice> {
     Some((Action::Memory(transfer), [0; 2]))
 }
 
-/// The memories that one warp can reach.
-pub struct Memories<'a> {
-    pub kernel: &'a Kernel,
-    pub global: &'a mut GlobalMemory,
-    pub shared: &'a mut [u8],
-    pub local: &'a mut Vec<Row>,
-    pub bank: u8,
-}
-
-/// The space of a generic address, and the address within it.
-pub fn resolve(address: u64) -> (Space, u64) {
-    match address & !(Abi::WINDOW_BYTES - 1) {
-        Abi::SHARED_WINDOW => (Space::Shared, address - Abi::SHARED_WINDOW),
-        Abi::LOCAL_WINDOW => (Space::Local, address - Abi::LOCAL_WINDOW),
-        _ => (Space::Global, address),
-    }
-}
-
 impl Executor {
     /// Leaves the addresses in `self.access`, for the timing.
+    #[inline(never)]
     pub(super) fn transfer(
         &mut self,
         transfer: &Transfer,
@@ -97,9 +82,9 @@ impl Executor {
         warp: &mut Warp,
         block: &mut Block,
         active: u32,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Box<Fault>> {
         let Self { kernel, global, pool, access, .. } = self;
-        let mask = if op.uniform { u32::MAX } else { active };
+        let mask = active | all_or_none(op.uniform);
         let mut lanes = Lanes { own: &mut warp.rows, pool, predicates: &mut warp.predicates, mask, active };
         let mut memories =
             Memories { kernel, global, shared: &mut block.shared, local: &mut warp.local, bank: transfer.bank };
@@ -110,259 +95,234 @@ impl Executor {
         let offset = join(lanes.row(transfer.uniform)[0], uniform_high).wrapping_add(transfer.offset as u64);
         let high = if transfer.wide_base { transfer.base.plus(1) } else { RowId::ZERO };
         let high = (transfer.wide_base || transfer.wide_uniform).then(|| lanes.row(high));
-        match (lanes.row(transfer.base), transfer.scale) {
-            (low, 1) => access.find_runs(low, high, offset, mask),
-            (low, scale) => access.find_runs(&low.each(|word| word.wrapping_mul(scale.into())), high, offset, mask),
-        }
-
-        for run in &mut access.runs {
-            (access.space, run.address) =
-                transfer.space.map_or_else(|| resolve(run.address), |space| (space, run.address));
-            let moved = memories.move_run(transfer, op, &mut lanes, access.space, run);
-            moved.map_err(|violation| memories.blame(transfer, access.space, run, violation))?;
-        }
-        Ok(())
-    }
-}
-
-impl Memories<'_> {
-    #[inline(never)]
-    fn move_run(
-        &mut self,
-        transfer: &Transfer,
-        op: &Operation,
-        lanes: &mut Lanes,
-        space: Space,
-        run: &LaneRun,
-    ) -> Result<(), Violation> {
-        let each = u32::from(transfer.bytes);
-        if run.address & u64::from(each - 1) != 0 {
-            return Err(Violation::Misaligned);
-        }
-        if transfer.atomic.is_some() || space == Space::Local {
-            return self.move_each_lane(transfer, op, lanes, space, run);
-        }
-        if transfer.direction == Direction::Load && (run.broadcast || space != Space::Global) {
-            unpack(self.bytes(space, run.address, run.bytes(each) as usize)?, transfer, lanes, op.result, run.range());
-            return Ok(());
-        }
-        self.move_pieces(transfer, op, lanes, space, run)
-    }
-
-    /// A run can cross into another page, so it moves in pieces.
-    #[inline(never)]
-    fn move_pieces(
-        &mut self,
-        transfer: &Transfer,
-        op: &Operation,
-        lanes: &mut Lanes,
-        space: Space,
-        run: &LaneRun,
-    ) -> Result<(), Violation> {
-        let each = u32::from(transfer.bytes);
-        let (mut address, mut rest) = (run.address, run.range());
-        while !rest.is_empty() {
-            let room = (PAGE_BYTES - address as usize % PAGE_BYTES) >> each.trailing_zeros();
-            let piece = rest.start..if run.broadcast || space != Space::Global {
-                rest.end
-            } else {
-                rest.end.min(rest.start + room)
-            };
-            let length = if run.broadcast { each as usize } else { piece.len() * each as usize };
-            rest.start = piece.end;
-            if transfer.direction == Direction::Load {
-                unpack(self.bytes(space, address, length)?, transfer, lanes, op.result, piece);
-            } else {
-                // Where lanes store to one address, the last wins.
-                let writers = if run.broadcast { piece.end - 1..piece.end } else { piece };
-                pack(self.bytes_mut(space, address, length)?, transfer, lanes, op.sources[0], writers);
-            }
-            address += length as u64;
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn move_each_lane(
-        &mut self,
-        transfer: &Transfer,
-        op: &Operation,
-        lanes: &mut Lanes,
-        space: Space,
-        run: &LaneRun,
-    ) -> Result<(), Violation> {
-        let each = u32::from(transfer.bytes);
-        if space == Space::Local && run.broadcast && each >= 4 && transfer.atomic.is_none() {
-            // Local memory interleaves the lanes' words, so one address is one row.
-            for word in 0..each / 4 {
-                let row = &mut self.local_row(run.address + 4 * u64::from(word))?[run.range()];
-                match transfer.direction {
-                    Direction::Load => lanes.row_mut(op.result.plus(word))[run.range()].copy_from_slice(row),
-                    _ => row.copy_from_slice(&lanes.row(op.sources[0].plus(word))[run.range()]),
-                }
-            }
-            return Ok(());
-        }
-        for lane in run.range() {
-            let address = run.address_of(lane, each);
-            let mut value = [0; 16];
-            let value = &mut value[..each as usize];
-            if transfer.direction != Direction::Store {
-                self.read(space, lane, address, value)?;
-            }
-            let operands = from_fn(|position| {
-                let word = |offset| lanes.row(op.sources[position].plus(offset))[lane];
-                join(word(0), word(1))
-            });
-            match transfer.atomic {
-                Some(atomic) => {
-                    let (mut old, length) = ([0; 8], value.len().min(8));
-                    old[..length].copy_from_slice(&value[..length]);
-                    let (stored, returned) = atomic.apply(u64::from_le_bytes(old), operands);
-                    self.write(space, lane, address, &stored.to_le_bytes()[..length])?;
-                    value[..length].copy_from_slice(&returned.to_le_bytes()[..length]);
-                }
-                None if transfer.direction == Direction::Store => {
-                    pack(value, transfer, lanes, op.sources[0], lane..lane + 1);
-                    self.write(space, lane, address, value)?;
-                    continue;
-                }
-                None => {}
-            }
-            unpack(value, transfer, lanes, op.result, lane..lane + 1);
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn bytes(&mut self, space: Space, address: u64, length: usize) -> Result<&[u8], Violation> {
-        match space {
-            Space::Global => self.global.bytes(address, length),
-            Space::Constant if self.bank == Constants::VARIABLES => {
-                self.kernel.constants.from(self.bank, address as u32).get(..length).ok_or(Violation::OutOfBounds)
-            }
-            // The driver's banks are read at places that it alone knows the end of.
-            Space::Constant => {
-                Ok(self.kernel.constants.from(self.bank, address as u32).get(..length).unwrap_or(&[0; 512][..length]))
-            }
-            _ => self.bytes_mut(space, address, length).map(|bytes| &*bytes),
-        }
-    }
-
-    #[inline(always)]
-    fn bytes_mut(&mut self, space: Space, address: u64, length: usize) -> Result<&mut [u8], Violation> {
-        if space == Space::Global {
-            return self.global.bytes_mut(address, length);
-        }
-        let start = (address as u32).wrapping_sub(self.kernel.abi.shared_start) as usize;
-        self.shared.get_mut(start..).and_then(|rest| rest.get_mut(..length)).ok_or(Violation::OutOfBounds)
-    }
-
-    /// The word at this address in every lane. The stack grows as it is touched.
-    fn local_row(&mut self, address: u64) -> Result<&mut Row, Violation> {
-        let depth = u64::from(Abi::STACK_TOP - 1).wrapping_sub(address);
-        if depth >= self.kernel.program.local_bytes.unwrap_or(Abi::MAX_LOCAL_BYTES).into() {
-            return Err(Violation::OutOfBounds);
-        }
-        let index = depth as usize / 4;
-        if index >= self.local.len() {
-            self.local.resize(index + 1, [0; LANES]);
-        }
-        Ok(&mut self.local[index])
-    }
-
-    /// One lane's aligned value.
-    pub fn read(&mut self, space: Space, lane: usize, address: u64, value: &mut [u8]) -> Result<(), Violation> {
-        if space != Space::Local {
-            value.copy_from_slice(self.bytes(space, address, value.len())?);
-            return Ok(());
-        }
-        for (at, byte) in (address..).zip(value) {
-            *byte = self.local_row(at)?[lane].to_le_bytes()[at as usize % 4];
-        }
-        Ok(())
-    }
-
-    fn write(&mut self, space: Space, lane: usize, address: u64, value: &[u8]) -> Result<(), Violation> {
-        if space != Space::Local {
-            self.bytes_mut(space, address, value.len())?.copy_from_slice(value);
-            return Ok(());
-        }
-        for (at, &byte) in (address..).zip(value) {
-            bytemuck::bytes_of_mut(&mut self.local_row(at)?[lane])[at as usize % 4] = byte;
-        }
-        Ok(())
-    }
-
-    /// Finds the first lane of a run that is at fault.
-    #[cold]
-    fn blame(&mut self, transfer: &Transfer, space: Space, run: &LaneRun, violation: Violation) -> Fault {
-        let each = u32::from(transfer.bytes);
-        let mut fails = |&lane: &usize| {
-            violation == Violation::Misaligned
-                || self.read(space, lane, run.address_of(lane, each), &mut [0; 16][..each as usize]).is_err()
+        let low = match (lanes.row(transfer.base), transfer.scale) {
+            (low, 1) => low,
+            (low, scale) => &low.each(|word| word.wrapping_mul(scale.into())),
         };
-        let lane = run.range().find(&mut fails).unwrap_or(run.first.into());
-        let (direction, address) = (transfer.direction, run.address_of(lane, each));
-        Fault::Access { violation, space, direction, address, bytes: each, lane: lane as u32 }
+        access.find_runs(low, high, offset, mask);
+
+        if let Some(space) = transfer.space {
+            access.space = space;
+            transfer.mover(space)(&mut memories, &mut Job { transfer, op, lanes: &mut lanes, space }, &access.runs)?;
+        } else {
+            for run in &mut access.runs {
+                (access.space, run.address) = resolve(run.address);
+                let job = &mut Job { transfer, op, lanes: &mut lanes, space: access.space };
+                transfer.mover(access.space)(&mut memories, job, &[*run])?;
+            }
+        }
+        if transfer.signed && transfer.direction == Direction::Load {
+            let spare = 32 - 8 * access.bytes;
+            lanes.write(op.result, lanes.row(op.result).each(|word| ((word << spare) as i32 >> spare) as u32));
+        }
+        Ok(())
     }
 }
 
-/// From memory to registers. One value for several lanes is a broadcast.
+/// A transfer under way, in one space.
+struct Job<'a, 'b> {
+    transfer: &'a Transfer,
+    op: &'a Operation,
+    lanes: &'a mut Lanes<'b>,
+    space: Space,
+}
+
+type Mover = fn(&mut Memories, &mut Job, &[LaneRun]) -> Result<(), Box<Fault>>;
+
+impl Transfer {
+    /// Each size has its own code, in which moving a lane's value is an instruction or two.
+    #[inline(always)]
+    fn mover(&self, space: Space) -> Mover {
+        const LOADS: [Mover; 5] = [load::<1>, load::<2>, load::<4>, load::<8>, load::<16>];
+        const STORES: [Mover; 5] = [store::<1>, store::<2>, store::<4>, store::<8>, store::<16>];
+        match self.direction {
+            Direction::Atomic => update,
+            _ if space == Space::Local => move_local,
+            Direction::Load => LOADS[self.bytes.trailing_zeros() as usize],
+            Direction::Store => STORES[self.bytes.trailing_zeros() as usize],
+        }
+    }
+}
+
+/// Moves each run, until one is at fault.
 #[inline(always)]
-fn unpack(bytes: &[u8], transfer: &Transfer, lanes: &mut Lanes, to: RowId, which: std::ops::Range<usize>) {
-    let each = usize::from(transfer.bytes);
-    let row = &mut lanes.row_mut(to)[which.clone()];
-    match (each, transfer.signed) {
-        (4, _) if bytes.len() > 4 => with_usual_length(row, |row| bytemuck::cast_slice_mut(row).copy_from_slice(bytes)),
-        (1, false) => spread::<1>(bytes, row, |value| value[0].into()),
-        (1, true) => spread::<1>(bytes, row, |value| value[0] as i8 as u32),
-        (2, false) => spread(bytes, row, |value| u16::from_le_bytes(*value).into()),
-        (2, true) => spread(bytes, row, |value| i16::from_le_bytes(*value) as u32),
-        (4, _) => spread(bytes, row, |value| u32::from_le_bytes(*value)),
-        (8, _) => spread_words::<8>(bytes, lanes, to, which),
-        _ => spread_words::<16>(bytes, lanes, to, which),
-    }
+fn each_run(
+    memories: &mut Memories,
+    (transfer, space): (&Transfer, Space),
+    runs: &[LaneRun],
+    mut move_run: impl FnMut(&mut Memories, &LaneRun) -> Result<(), Violation>,
+) -> Result<(), Box<Fault>> {
+    runs.iter().try_for_each(|run| {
+        let is_aligned = run.address & u64::from(transfer.bytes - 1) == 0;
+        let moved = if is_aligned { move_run(memories, run) } else { Err(Violation::Misaligned) };
+        moved.map_err(|violation| blame(memories, transfer, space, run, violation))
+    })
+}
+
+/// A run of consecutive lanes as the pieces that lie in one page each: their addresses and their lanes.
+#[inline(always)]
+fn pieces<const EACH: usize>(run: &LaneRun, space: Space) -> impl Iterator<Item = (u64, Range<usize>)> {
+    let (mut address, mut rest) = (run.address, run.range());
+    std::iter::from_fn(move || {
+        let room = if space == Space::Global { (PAGE_BYTES - address as usize % PAGE_BYTES) / EACH } else { LANES };
+        let piece = (address, rest.start..rest.end.min(rest.start + room));
+        (address, rest.start) = (address.wrapping_add((room * EACH) as u64), piece.1.end);
+        Some(piece).filter(|(_, lanes)| !lanes.is_empty())
+    })
+}
+
+fn load<const EACH: usize>(memories: &mut Memories, job: &mut Job, runs: &[LaneRun]) -> Result<(), Box<Fault>> {
+    let (rows, space) = (job.lanes.rows_mut(job.op.result, EACH.div_ceil(4)), job.space);
+    each_run(memories, (job.transfer, space), runs, |memories, run| {
+        if run.lanes == 1 || run.broadcast {
+            let value = memories.bytes(space, run.address, EACH)?;
+            for (row, word) in rows.iter_mut().zip(value.chunks(4).map(widen)) {
+                with_usual_length(&mut row[run.range()], |lanes| lanes.fill(word));
+            }
+            return Ok(());
+        }
+        for (address, piece) in pieces::<EACH>(run, space) {
+            let (values, _) = memories.bytes(space, address, piece.len() * EACH)?.as_chunks::<EACH>();
+            for (word, row) in rows.iter_mut().enumerate() {
+                with_usual_length(&mut row[piece.clone()], |lanes| {
+                    let values = &values[..lanes.len()];
+                    lanes.iter_mut().zip(values).for_each(|(lane, value)| *lane = widen(&value[part(EACH, word)]));
+                });
+            }
+        }
+        Ok(())
+    })
+}
+
+fn store<const EACH: usize>(memories: &mut Memories, job: &mut Job, runs: &[LaneRun]) -> Result<(), Box<Fault>> {
+    let (rows, space) = (&*job.lanes.rows_mut(job.op.sources[0], EACH.div_ceil(4)), job.space);
+    let put = |value: &mut [u8], lane: usize| {
+        for (bytes, row) in value.chunks_mut(4).zip(rows) {
+            bytes.copy_from_slice(&row[lane % LANES].to_le_bytes()[..bytes.len()]);
+        }
+    };
+    each_run(memories, (job.transfer, space), runs, |memories, run| {
+        if run.lanes == 1 || run.broadcast {
+            // Where lanes store to one address, the last wins.
+            put(memories.bytes_mut(space, run.address, EACH)?, run.range().end - 1);
+            return Ok(());
+        }
+        for (address, piece) in pieces::<EACH>(run, space) {
+            let bytes = memories.bytes_mut(space, address, piece.len() * EACH)?;
+            match EACH {
+                4 if piece.len() == LANES => bytes.copy_from_slice(bytemuck::bytes_of(&rows[0])),
+                4 => bytes.copy_from_slice(bytemuck::cast_slice(&rows[0][piece])),
+                _ => bytes.as_chunks_mut::<EACH>().0.iter_mut().zip(piece).for_each(|(value, lane)| put(value, lane)),
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Local memory interleaves the lanes' words, so one address is one row.
+fn move_local(memories: &mut Memories, job: &mut Job, runs: &[LaneRun]) -> Result<(), Box<Fault>> {
+    let (each, loads) = (usize::from(job.transfer.bytes), job.transfer.direction == Direction::Load);
+    let rows = job.lanes.rows_mut(if loads { job.op.result } else { job.op.sources[0] }, each.div_ceil(4));
+    each_run(memories, (job.transfer, Space::Local), runs, |memories, run| {
+        for (offset, row) in (0..).step_by(4).zip(rows.iter_mut()) {
+            if run.broadcast && each >= 4 {
+                let (held, row) = (&mut memories.local_row(run.address + offset)?[run.range()], &mut row[run.range()]);
+                if loads {
+                    row.copy_from_slice(held)
+                } else {
+                    held.copy_from_slice(row)
+                }
+                continue;
+            }
+            for lane in run.range() {
+                let address = run.address_of(lane, each as u32) + offset;
+                let mut word = if loads { [0; 4] } else { row[lane].to_le_bytes() };
+                if loads {
+                    memories.read(Space::Local, lane, address, &mut word[..each.min(4)])?;
+                    row[lane] = u32::from_le_bytes(word);
+                } else {
+                    memories.write(Space::Local, lane, address, &word[..each.min(4)])?;
+                }
+            }
+        }
+        Ok(())
+    })
+}
+
+fn update(memories: &mut Memories, job: &mut Job, runs: &[LaneRun]) -> Result<(), Box<Fault>> {
+    let Job { transfer, op, space, .. } = *job;
+    let Some(atomic) = transfer.atomic else { return Ok(()) };
+    let operands: [_; 2] = from_fn(|position| job.lanes.wide(op.sources[position]));
+    let results = job.lanes.rows_mut(op.result, usize::from(transfer.bytes).min(8).div_ceil(4));
+    each_run(memories, (transfer, space), runs, |memories, run| {
+        for lane in run.range().map(|lane| lane % LANES) {
+            let (address, operands) =
+                (run.address_of(lane, transfer.bytes.into()), [operands[0][lane], operands[1][lane]]);
+            let returned = match usize::from(transfer.bytes) {
+                4 => update_one(memories, (space, lane, address), 4, atomic, operands),
+                bytes => update_one(memories, (space, lane, address), bytes.min(8), atomic, operands),
+            }?;
+            results.iter_mut().zip([returned as u32, (returned >> 32) as u32]).for_each(|(row, word)| row[lane] = word);
+        }
+        Ok(())
+    })
 }
 
 #[inline(always)]
-fn spread_words<const EACH: usize>(bytes: &[u8], lanes: &mut Lanes, to: RowId, which: std::ops::Range<usize>) {
-    for word in 0..EACH / 4 {
-        let row = &mut lanes.row_mut(to.plus(word as u32))[which.clone()];
-        spread::<EACH>(bytes, row, |value| u32::from_le_bytes(value.as_chunks().0[word]));
-    }
+fn update_one(
+    memories: &mut Memories,
+    (space, lane, address): (Space, usize, u64),
+    bytes: usize,
+    atomic: Atomic,
+    operands: [u64; 2],
+) -> Result<u64, Violation> {
+    let mut old = [0; 8];
+    memories.read(space, lane, address, &mut old[..bytes])?;
+    let (stored, returned) = atomic.apply(u64::from_le_bytes(old), operands);
+    memories.write(space, lane, address, &stored.to_le_bytes()[..bytes])?;
+    Ok(returned)
 }
 
+/// Finds the first lane of a run that is at fault.
+#[cold]
+fn blame(
+    memories: &mut Memories,
+    transfer: &Transfer,
+    space: Space,
+    run: &LaneRun,
+    violation: Violation,
+) -> Box<Fault> {
+    let each = u32::from(transfer.bytes);
+    let mut fails = |&lane: &usize| {
+        violation == Violation::Misaligned
+            || memories.read(space, lane, run.address_of(lane, each), &mut [0; 16][..each as usize]).is_err()
+    };
+    let lane = run.range().find(&mut fails).unwrap_or(run.first.into());
+    let (direction, address) = (transfer.direction, run.address_of(lane, each));
+    Box::new(Fault::Access { violation, space, direction, address, bytes: each, lane: lane as u32 })
+}
+
+/// The bytes of a value that go to one of its registers.
 #[inline(always)]
-fn spread<const EACH: usize>(bytes: &[u8], row: &mut [u32], word: impl Fn(&[u8; EACH]) -> u32) {
-    match bytes.as_chunks().0 {
-        [only] => with_usual_length(row, |row| row.fill(word(only))),
-        values => row.iter_mut().zip(values).for_each(|(lane, value)| *lane = word(value)),
-    }
+fn part(bytes: usize, word: usize) -> Range<usize> {
+    4 * word..bytes.min(4 * word + 4)
 }
 
-/// Lets the compiler see the length of a whole or half warp, so that it needs no loop for those.
+/// Up to four bytes as a word.
+#[inline(always)]
+fn widen(bytes: &[u8]) -> u32 {
+    let mut word = [0; 4];
+    word[..bytes.len()].copy_from_slice(bytes);
+    u32::from_le_bytes(word)
+}
+
+/// Lets the compiler see the length of a lane, a whole warp or half of one, so that it needs no loop for those.
 #[inline(always)]
 fn with_usual_length(row: &mut [u32], work: impl Fn(&mut [u32])) {
     match row.len() {
+        1 => work(&mut row[..1]),
         LANES => work(&mut row[..LANES]),
         16 => work(&mut row[..16]),
         _ => work(row),
-    }
-}
-
-/// From registers to memory.
-#[inline(always)]
-fn pack(bytes: &mut [u8], transfer: &Transfer, lanes: &Lanes, from: RowId, which: std::ops::Range<usize>) {
-    let each = usize::from(transfer.bytes);
-    for word in 0..each.div_ceil(4) {
-        let row = &lanes.row(from.plus(word as u32))[which.clone()];
-        let values = bytes.chunks_exact_mut(each).zip(row);
-        match each {
-            1 => values.for_each(|(value, &lane)| value[0] = lane as u8),
-            2 => values.for_each(|(value, &lane)| value.copy_from_slice(&(lane as u16).to_le_bytes())),
-            4 if row.len() > 1 => bytes.copy_from_slice(bytemuck::cast_slice(row)),
-            _ => values.for_each(|(value, lane)| value[4 * word..4 * word + 4].copy_from_slice(&lane.to_le_bytes())),
-        }
     }
 }

@@ -14,6 +14,7 @@ mod halves;
 mod integer;
 mod kernel;
 mod lanes;
+mod memories;
 mod memory;
 mod operation;
 mod paths;
@@ -167,7 +168,23 @@ impl Block {
 }
 
 impl Executor {
-    /// Executes the warp's next instruction. `kernel` is this executor's own, lent so that it need not be cloned.
+    /// Executes the warp's next instructions for as long as they touch only registers and `may_run` agrees, which is
+    /// told each one's index and active lanes. `kernel` is this executor's own, lent so that it need not be cloned.
+    #[inline(always)]
+    pub fn compute_while(&mut self, kernel: &Kernel, warp: &mut Warp, mut may_run: impl FnMut(usize, u32) -> bool) {
+        let (mut at, running) = (warp.at(), warp.lanes());
+        let mut lanes = self.lanes(warp, running);
+        while let Some(op @ Operation { action: Action::Compute(compute), .. }) = kernel.operations.get(at)
+            && let active = running & lanes.flag(op.guard)
+            && may_run(at, active)
+        {
+            op.apply(*compute, &mut lanes, active);
+            at += 1;
+        }
+        warp.paths.running.at = at as u32;
+    }
+
+    /// Executes the warp's next instruction, whatever it is.
     #[inline(always)]
     pub fn step(
         &mut self,
@@ -182,36 +199,12 @@ impl Executor {
         };
         warp.paths.running.at += 1;
         let active = warp.paths.running.lanes & op.guard.read(&warp.predicates);
-        if active == 0 {
-            return Ok(Step { effect: Effect::Nothing, active });
-        }
         let effect = match &op.action {
+            _ if active == 0 => Ok(Effect::Nothing),
             Action::Compute(compute) => {
-                let mut lanes = self.lanes(warp, active);
-                lanes.mask = if op.uniform { ALL_LANES } else { active };
-                for adjustment in &op.adjustments {
-                    *lanes.row_mut(adjustment.to) = adjustment.change(lanes.row(adjustment.from));
-                }
-                compute(op, &mut lanes);
+                op.apply(*compute, &mut self.lanes(warp, active), active);
                 Ok(Effect::Nothing)
             }
-            _ => self.step_beyond_registers(op, warp, block, active, clock),
-        };
-        effect.map(|effect| Step { effect, active })
-    }
-
-    #[inline(never)]
-    fn step_beyond_registers(
-        &mut self,
-        op: &Operation,
-        warp: &mut Warp,
-        block: &mut Block,
-        active: u32,
-        clock: u64,
-    ) -> Result<Effect, Box<Diagnostic>> {
-        let at = warp.paths.running.at - 1;
-        let effect = match &op.action {
-            Action::Compute(_) => Ok(Effect::Nothing),
             Action::Special { register, wide } => {
                 self.read_special(*register, *wide, op, (warp, block), active, clock);
                 Ok(Effect::Nothing)
@@ -219,7 +212,7 @@ impl Executor {
             Action::Memory(transfer) => self.transfer(transfer, op, warp, block, active).map(|()| Effect::Access),
             Action::Flow(flow) => self.flow(*flow, op, warp, block, active),
         };
-        effect.map_err(|fault| self.explain(fault, at, warp, block))
+        effect.map(|effect| Step { effect, active }).map_err(|fault| self.explain(*fault, at, warp, block))
     }
 
     #[inline(always)]
@@ -227,6 +220,7 @@ impl Executor {
         Lanes { own: &mut warp.rows, pool: &mut self.pool, predicates: &mut warp.predicates, mask: active, active }
     }
 
+    #[inline(never)]
     fn read_special(
         &mut self,
         register: Special,

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use warpscope_isa::{Part, Special};
 
 use super::control::Flow;
-use super::lanes::{Each, Flag, LANES, Lanes, Row, RowId, from_fn};
+use super::lanes::{Each, Flag, LANES, Lanes, Row, RowId, all_or_none, from_fn};
 use super::memory::Transfer;
 
 /// What an instruction that touches only registers does.
@@ -49,7 +49,8 @@ pub struct Adjustment {
 pub type Adjustments = ArrayVec<Adjustment, 8>;
 
 impl Adjustment {
-    pub fn change(&self, row: &Row) -> Row {
+    #[inline(always)]
+    fn change(&self, row: &Row) -> Row {
         let (shift, keep, repeat) = match self.part {
             None | Some(Part::CC) => return row.each(|word| self.change_word(word)),
             Some(Part::H0_H0) => (0, 0xffff, 0x1_0001),
@@ -71,6 +72,25 @@ impl Adjustment {
 }
 
 impl Operation {
+    /// `compute` is its own action's.
+    #[inline(always)]
+    pub fn apply(&self, compute: Compute, lanes: &mut Lanes, active: u32) {
+        if active != 0 {
+            (lanes.active, lanes.mask) = (active, active | all_or_none(self.uniform));
+            if !self.adjustments.is_empty() {
+                self.adjust(lanes);
+            }
+            compute(self, lanes);
+        }
+    }
+
+    #[inline(never)]
+    fn adjust(&self, lanes: &mut Lanes) {
+        for adjustment in &self.adjustments {
+            *lanes.row_mut(adjustment.to) = adjustment.change(lanes.row(adjustment.from));
+        }
+    }
+
     #[inline(always)]
     pub fn source<'a>(&self, lanes: &'a Lanes, position: usize) -> &'a Row {
         lanes.row(self.sources[position])

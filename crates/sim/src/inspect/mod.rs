@@ -141,6 +141,11 @@ impl Inspector {
 
 impl Visitor for Inspector {
     #[inline(always)]
+    fn watches(&self, at: usize) -> bool {
+        self.undefined.watches(at)
+    }
+
+    #[inline(always)]
     fn before(&mut self, executor: &mut Executor, warp: &mut Warp) {
         self.undefined.before(executor, warp);
     }

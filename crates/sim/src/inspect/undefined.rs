@@ -61,8 +61,13 @@ impl Undefined {
     }
 
     #[inline(always)]
+    pub fn watches(&self, at: usize) -> bool {
+        self.makes[at] || !self.cells.is_empty()
+    }
+
+    #[inline(always)]
     pub fn before(&mut self, executor: &mut Executor, warp: &mut Warp) {
-        if self.makes[warp.at()] || !self.cells.is_empty() {
+        if self.watches(warp.at()) {
             self.foresee(executor, warp);
         }
     }
@@ -83,7 +88,7 @@ impl Undefined {
 
     #[inline(always)]
     pub fn after(&mut self, scene: &mut Scene, warp: &Warp, at: usize, step: Step, is_shared: bool) {
-        if step.active != 0 && (is_shared || self.makes[at] || !self.cells.is_empty()) {
+        if step.active != 0 && (is_shared || self.watches(at)) {
             self.follow(scene, warp, at, step, is_shared);
         }
     }

@@ -11,12 +11,14 @@ use warpscope_model::{
 use super::model::NO_SCOREBOARD;
 use super::sm::Sm;
 use super::tracer::{Past, Tracer};
+use super::waits::Hold;
 use super::{Cycle, Model, Slots};
 use crate::execute::each_bit;
 
 struct Inquiry<'a> {
     sm: &'a Sm,
     pasts: &'a [Vec<Past>],
+    holds: &'a [Hold],
     now: Cycle,
     picks: Slots,
     model: &'a Model,
@@ -29,7 +31,15 @@ impl Sm {
     /// The first cycle of the tracer's window, in which `picks` are about to issue.
     pub fn snapshot(&self, tracer: &Tracer, picks: Slots, model: &Model, program: &Program) -> Snapshot {
         let now = tracer.window.start;
-        let inquiry = Inquiry { sm: self, pasts: &tracer.pasts, now, picks, model, code: &program.instructions };
+        let inquiry = Inquiry {
+            sm: self,
+            pasts: &tracer.pasts,
+            holds: &tracer.holds,
+            now,
+            picks,
+            model,
+            code: &program.instructions,
+        };
         let gates: BTreeSet<_> =
             model.instructions.iter().map(|timed| timed.gate).filter(|&gate| gate != Gate::Open).collect();
         let schedulers = self.schedulers.iter().map(|scheduler| SchedulerNow {
@@ -47,33 +57,35 @@ impl Sm {
 impl Inquiry<'_> {
     fn warp(&self, index: usize) -> WarpNow {
         let (sm, slot) = (self.sm, &self.sm.slots[index]);
-        let (state, end) = sm.state(index, self.now, self.picks);
-        let (scheduler, until, last) = (&sm.schedulers[slot.scheduler], end.unwrap_or(self.now), self.last(index));
+        let (state, end) = sm.state(index, &self.holds[index], self.now, self.picks);
+        let (scheduler, until, last) =
+            (&sm.schedulers[slot.scheduler.into()], end.unwrap_or(self.now), self.last(index));
         let names = |slots: Slots| each_bit(slots).map(|other| sm.name(other)).collect();
         let finishing = |figure| (Cause::Finishing { last, until }, Some(figure));
         let (cause, figure) = match state {
-            WarpState::Selected => {
-                (Cause::Issues { eligible: sm.eligible_of(slot.scheduler, self.now).count_ones(), paired: false }, None)
-            }
+            WarpState::Selected => (
+                Cause::Issues { eligible: sm.eligible_of(slot.scheduler.into(), self.now).count_ones(), paired: false },
+                None,
+            ),
             WarpState::NotSelected => self.passed_over(index),
             WarpState::Wait | WarpState::Sleeping => self.stall_count(index, until),
             WarpState::LongScoreboard | WarpState::ShortScoreboard => self.scoreboard(index),
             WarpState::MathPipeThrottle | WarpState::MioThrottle | WarpState::LgThrottle | WarpState::TexThrottle => {
-                (Cause::Gate { gate: slot.pending.gate, until }, capacity_of(slot.pending.gate))
+                (Cause::Gate { gate: slot.gate, until }, capacity_of(slot.gate))
             }
             WarpState::Barrier => {
-                let block = &sm.blocks[slot.block];
+                let block = &sm.blocks[usize::from(slot.block)];
                 let missing = if end.is_none() { block.slots & !block.at_barrier & !sm.leaving } else { 0 };
                 (Cause::Barrier { missing: names(missing), until: end }, end.map(|_| Figure::barrier_latency))
             }
             WarpState::Membar => finishing(Figure::fence_latency),
-            WarpState::BranchResolving if until == slot.pending.held.stall + self.model.costs.converge => {
+            WarpState::BranchResolving if until == self.holds[index].stall + self.model.costs.converge => {
                 finishing(Figure::converge_latency)
             }
             WarpState::BranchResolving => finishing(Figure::branch_latency),
             WarpState::Drain => finishing(Figure::drain_latency),
             WarpState::NoInstruction => {
-                let line = self.model.instructions[slot.warp.at()].line;
+                let line = self.model.instructions[slot.at as usize].line;
                 let figure = match slot.executed {
                     0 if sm.fetch.arrival(line) == until => Figure::first_fetch_latency,
                     _ if sm.fetch.arrival(line) == until => Figure::fetch_latency,
@@ -83,7 +95,7 @@ impl Inquiry<'_> {
                 (Cause::Fetch { last: (slot.executed > 0).then_some(last), until }, Some(figure))
             }
             WarpState::ImcMiss => {
-                let figure = match self.model.instructions[slot.warp.at()].reads_variables {
+                let figure = match self.model.instructions[slot.at as usize].reads_variables {
                     _ if until == sm.fetch.parameters_near => Figure::first_constant_latency,
                     true => Figure::fetch_latency,
                     false => Figure::parameter_latency,
@@ -105,11 +117,8 @@ impl Inquiry<'_> {
                 (Cause::Seat { seated: names(sm.seated & scheduler.slots) }, Some(Figure::issue_pool))
             }
         };
-        let (instruction, lanes) = if sm.leaving >> index & 1 == 1 {
-            (last.instruction, last.lanes)
-        } else {
-            (slot.warp.at() as u32, slot.warp.lanes())
-        };
+        let (instruction, lanes) =
+            if sm.leaving >> index & 1 == 1 { (last.instruction, last.lanes) } else { (slot.at, slot.lanes) };
         WarpNow { name: sm.name(index), instruction, lanes, state, cause, figure }
     }
 
@@ -121,16 +130,12 @@ impl Inquiry<'_> {
     /// Only a warp that was at a barrier when the replay began has no past, and that one came there in a straight line.
     fn last(&self, index: usize) -> Issue {
         let slot = &self.sm.slots[index];
-        let before = Issue {
-            cycle: slot.last_issue,
-            instruction: slot.warp.at().saturating_sub(1) as u32,
-            lanes: slot.warp.lanes(),
-        };
+        let before = Issue { cycle: slot.last_issue, instruction: slot.at.saturating_sub(1), lanes: slot.lanes };
         self.recent(index).next().map_or(before, |past| past.issue)
     }
 
     fn passed_over(&self, index: usize) -> Answer {
-        let (slot, scheduler) = (&self.sm.slots[index], &self.sm.schedulers[self.sm.slots[index].scheduler]);
+        let (slot, scheduler) = (&self.sm.slots[index], &self.sm.schedulers[self.sm.slots[index].scheduler.into()]);
         let winner = (self.picks & scheduler.slots).trailing_zeros() as usize;
         let because = match self.model.costs.policy {
             Policy::RoundRobin => Preference::NextInTurn,
@@ -145,7 +150,7 @@ impl Inquiry<'_> {
 
     /// A stall count names no register, so this looks for the last source of the next instruction to be finished.
     fn stall_count(&self, index: usize, until: Cycle) -> Answer {
-        let next = self.code.get(self.sm.slots[index].warp.at()).filter(|_| self.sm.leaving >> index & 1 == 0);
+        let next = self.code.get(self.sm.slots[index].at as usize).filter(|_| self.sm.leaving >> index & 1 == 0);
         let writer = |register| {
             let writes = |past: &&Past| self.instruction(past).writes().any(|written| written == register);
             Some((register, self.recent(index).find(writes)?))
@@ -173,7 +178,7 @@ impl Inquiry<'_> {
 
     fn scoreboard(&self, index: usize) -> Answer {
         let slot = &self.sm.slots[index];
-        let (held, next) = (slot.pending.held.scoreboard, &self.code[slot.warp.at()]);
+        let (held, next) = (self.holds[index].scoreboard, &self.code[slot.at as usize]);
         let (source, executions) = (
             &self.code[held.producer as usize],
             self.recent(index).filter(|past| past.issue.instruction == held.producer),

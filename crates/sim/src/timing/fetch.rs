@@ -1,7 +1,9 @@
 //! An SM's caches for instructions and constants, which start cold.
 
+use warpscope_isa::Abi;
+
 use super::Cycle;
-use super::model::{Costs, Model, Timed};
+use super::model::{CONSTANT_LINE_BYTES, Costs, Model, Timed};
 
 const ABSENT: Cycle = Cycle::MAX;
 
@@ -29,8 +31,7 @@ impl Fetch {
     /// Whether the instruction and any constant of its are there `now`.
     #[inline(always)]
     pub fn has_all_for(&self, timed: &Timed, now: Cycle) -> bool {
-        let has_line = || matches!(self.lines[timed.line as usize], (arrival, true) if arrival <= now);
-        (!timed.starts_line || has_line())
+        matches!(self.lines[timed.line as usize], (arrival, true) if arrival <= now)
             && timed.constant_line.is_none_or(|line| self.operand_lines[usize::from(line)] <= now)
     }
 
@@ -58,8 +59,12 @@ impl Fetch {
         *arrival
     }
 
-    pub fn loaded_constant(&mut self, line: usize, now: Cycle, timed: &Timed, costs: &Costs) -> Cycle {
-        self.loaded_lines.resize(self.loaded_lines.len().max(line + 1), ABSENT);
+    #[inline(always)]
+    pub fn loaded_constant(&mut self, address: u32, now: Cycle, timed: &Timed, costs: &Costs) -> Cycle {
+        let line = (address % Abi::CONSTANT_BANK_BYTES / CONSTANT_LINE_BYTES) as usize;
+        if line >= self.loaded_lines.len() {
+            self.loaded_lines.resize(line + 1, ABSENT);
+        }
         self.loaded_lines[line] = self.constant_miss(now, timed, costs).min(self.loaded_lines[line]);
         self.loaded_lines[line]
     }

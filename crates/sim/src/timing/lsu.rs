@@ -8,7 +8,8 @@ use super::cache::{Cache, LINE_BYTES, Piece, SECTOR_BYTES};
 use super::memory::{Client, MemorySystem, Receipt};
 use super::model::{Model, Timed};
 use super::server::{Queue, TICKS, Unit, ticks};
-use super::{Cycle, Slots};
+use super::tally::Traffic;
+use super::{Cycle, SLOTS};
 use crate::execute::{Access, Direction, Space};
 
 /// Local memory lies beyond every buffer.
@@ -50,7 +51,7 @@ pub struct Lsu {
     under_way: Queue,
     last_taken: Cycle,
     /// When each slot's last store leaves. A store right behind it to the same sectors is merged with it.
-    store_ends: [Cycle; Slots::BITS as usize],
+    store_ends: [Cycle; SLOTS],
     caches_global: bool,
     l1_latency: Cycle,
     shared_latency: Cycle,
@@ -116,27 +117,28 @@ impl Lsu {
 
     /// Takes the unit for some wavefronts; the result is there `latency` after the last.
     #[inline(always)]
-    fn wavefronts(&mut self, count: u32, timed: &Timed, latency: Cycle, now: Cycle, client: &mut Client) -> Passage {
-        client.traffic.wavefronts += u64::from(count);
+    fn wavefronts(&mut self, count: u32, timed: &Timed, latency: Cycle, now: Cycle, traffic: &mut Traffic) -> Passage {
+        traffic.wavefronts += u64::from(count);
         self.enter((u64::from(count) * TICKS).max(timed.ticks.into()), Cycle::from(count) - 1, latency, now)
     }
 
     #[inline(always)]
-    pub fn shared(&mut self, access: &Access, timed: &Timed, now: Cycle, client: &mut Client) -> Passage {
+    pub fn shared(&mut self, access: &Access, timed: &Timed, now: Cycle, traffic: &mut Traffic) -> Passage {
         let (passes, ideal) = shared_passes(access);
-        let counts = &mut client.traffic.shared[usize::from(access.direction != Direction::Load)];
+        let counts = &mut traffic.shared[usize::from(access.direction != Direction::Load)];
         (counts.requests, counts.units, counts.excess) =
             (counts.requests + 1, counts.units + u64::from(passes), counts.excess + u64::from(passes - ideal));
         self.last_shared = Passage {
             transactions: (passes, ideal),
             level: Some(Level::Shared),
             replays: passes - 1,
-            ..self.wavefronts(passes, timed, self.shared_latency, now, client)
+            ..self.wavefronts(passes, timed, self.shared_latency, now, traffic)
         };
         self.last_shared
     }
 
     /// `warp` numbers the slots of all SMs, and so tells this warp's local memory from every other's.
+    #[inline(never)]
     pub fn global(
         &mut self,
         access: &Access,
@@ -166,10 +168,10 @@ impl Lsu {
 
         // Unlike shared memory, L1 gives each lane one word in a pass, even where they all read the same.
         let least = (access.lanes() * access.bytes).div_ceil(LINE_BYTES as u32);
-        let mut passage = self.wavefronts(passes.max(least), timed, self.l1_latency, now, client);
+        let mut passage = self.wavefronts(passes.max(least), timed, self.l1_latency, now, client.traffic);
         passage.transactions = (sectors, ideal);
         passage.replays = lines as u32 - 1;
-        let slot = (warp % u64::from(Slots::BITS)) as u8;
+        let slot = (warp % SLOTS as u64) as u8;
         let follows_store = now <= self.store_ends[usize::from(slot)];
         for position in 0..lines {
             let piece = self.coalescer.pieces[position];

@@ -10,10 +10,9 @@ use super::memory::MemorySystem;
 use super::server::Turn;
 use super::sm::{Context, Sm};
 use super::tracer::Tracer;
-use super::waits::Pending;
 use super::wheel::QUANTUM;
 use super::{Cycle, Model, Tally};
-use crate::execute::Executor;
+use crate::execute::{Executor, Warp};
 use crate::sharing::Others;
 
 /// More SMs than this do not fit in the host's caches together, so each runs longer when its turn comes: for a share
@@ -114,15 +113,20 @@ impl Machine {
             let sm = &mut self.sms[index];
             let turn = Turn::new(start..end, position, running, sm.plan.weight);
             position += usize::from(sm.idle_until < end);
+            let Tally { instructions, schedulers, traffic, warps } = &mut self.tallies[index.min(last_tally)];
             let mut context = Context {
                 model: &self.model,
                 code: &self.model.instructions,
+                costs: &self.model.costs,
                 kernel: &kernel,
                 turn,
                 executor: &mut self.executor,
                 memory: &mut self.memory,
                 dispatcher: &mut self.dispatcher,
-                tally: &mut self.tallies[index.min(last_tally)],
+                instructions,
+                schedulers,
+                traffic,
+                warps,
                 work: 0,
                 warp_limit: self.warp_limit,
             };
@@ -186,10 +190,7 @@ impl Machine {
     /// Whether a replay of the window can start here: all that is under way on its SM is over by then.
     pub fn precedes(&self, window: Window) -> bool {
         let sm = &self.sms[window.sm as usize];
-        let outstanding = sm.slots.iter().flat_map(|slot| {
-            let Pending { scoreboards, held, .. } = &slot.pending;
-            scoreboards.iter().map(|scoreboard| scoreboard.until).chain(held.stages().map(|(_, until)| until))
-        });
+        let outstanding = sm.slots.iter().map(|slot| slot.settled_at().max(slot.counted));
         outstanding.fold(self.now + self.turn_cycles(), Cycle::max) + Tracer::MEMORY <= window.start
     }
 
@@ -209,7 +210,7 @@ impl Machine {
         let written: u64 = self.tallies.iter().map(|tally| tally.traffic.bytes_written).sum();
         let of_sm = |sm: &Sm| {
             let blocks = sm.blocks.len() as u64 * u64::from(self.executor.kernel.shared_bytes);
-            sm.lsu.l1.bytes() + blocks + sm.slots.iter().map(|slot| slot.warp.bytes()).sum::<u64>()
+            sm.lsu.l1.bytes() + blocks + sm.warps.iter().map(Warp::bytes).sum::<u64>()
         };
         self.memory.l2.bytes()
             + self.sms.iter().map(of_sm).sum::<u64>()

@@ -41,14 +41,19 @@ pub struct Client<'a> {
     pub weight: f64,
     pub block: u64,
     pub moment: Moment,
-    /// The share of the run by which its warp lags behind the foremost on the SM.
-    pub behind: f64,
+    /// The instructions that its warp has executed, and the foremost warp on the SM.
+    pub progress: (u64, u64),
     pub traffic: &'a mut Traffic,
     /// The farthest that its access has had to go.
     pub deepest: Level,
 }
 
 impl Client<'_> {
+    /// The share of the run by which its warp lags.
+    fn behind(&self) -> f64 {
+        1.0 - self.progress.0 as f64 / self.progress.1 as f64
+    }
+
     #[inline(always)]
     pub fn reach(&mut self, level: Level) {
         self.deepest = self.deepest.max(level);
@@ -191,10 +196,9 @@ impl MemorySystem {
         }
         if missing != 0 {
             let fetched = self.bursts(missing) & !line.valid;
-            let supply = self
-                .others
-                .as_mut()
-                .map_or(Supply::Nobody, |others| others.supply(piece.line, fetched, client.block, now, client.behind));
+            let supply = self.others.as_mut().map_or(Supply::Nobody, |others| {
+                others.supply(piece.line, fetched, client.block, now, client.behind())
+            });
             let (own, lead) = match supply {
                 // It takes no room in this SM's share of L2, and has been to both halves.
                 Supply::Present => return hit,

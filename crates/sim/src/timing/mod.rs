@@ -5,6 +5,7 @@ mod cache;
 mod cause;
 mod dispatch;
 mod fetch;
+mod flow;
 mod issue;
 mod lsu;
 mod machine;
@@ -13,6 +14,7 @@ mod model;
 mod recorder;
 mod scheduler;
 mod server;
+mod slot;
 mod sm;
 mod state;
 mod stays;
@@ -33,6 +35,7 @@ pub type Cycle = u64;
 
 /// A set of an SM's warp slots.
 type Slots = u64;
+const SLOTS: usize = Slots::BITS as usize;
 
 /// Well-mixed bits, for what the hardware decides by a hash of an address.
 #[inline(always)]

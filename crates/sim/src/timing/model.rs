@@ -8,6 +8,7 @@ use warpscope_model::{Gate, Pipe, WarpState};
 
 use super::server::{TICKS, ticks};
 use crate::Launch;
+use crate::execute::Kernel;
 
 pub const INSTRUCTION_LINE_BYTES: u32 = 128;
 pub const CONSTANT_LINE_BYTES: u32 = 64;
@@ -32,7 +33,13 @@ pub enum Route {
 #[derive(Clone, Copy, Debug)]
 pub struct Timed {
     pub gate: Gate,
+    /// What a wait for that gate is called.
+    pub throttle: WarpState,
     pub route: Route,
+    /// Whether it touches only registers, so that the timing can go on without its effect.
+    pub only_computes: bool,
+    /// Whether it goes into a pair of FMA pipes.
+    pub has_two_pipes: bool,
     pub pipe: Option<Pipe>,
     /// For how many ticks it takes its pipe or unit.
     pub ticks: u32,
@@ -42,7 +49,7 @@ pub struct Timed {
     /// Whether the next instruction may issue in the same cycle.
     pub pairs: bool,
     pub wait_mask: u8,
-    /// Whether anything but a stall count can hold it up, when it is reached in a straight line.
+    /// Whether a cache can hold it up, when it is reached in a straight line.
     pub may_wait: bool,
     pub write_scoreboard: u8,
     pub read_scoreboard: u8,
@@ -57,9 +64,10 @@ pub struct Timed {
     /// Reads from each register bank: without the reuse cache, and with what the instruction before left in it.
     pub bank_reads: [[u8; 4]; 2],
     pub line: u32,
-    pub starts_line: bool,
     /// The line of the constant cache that it needs before it can issue, numbered in order of appearance.
     pub constant_line: Option<u16>,
+    /// The address that it loads from constant memory, where every lane always loads the same.
+    pub fixed_load: Option<u32>,
     /// Whether its constant is the program's own, which the launch does not bring near as it does the parameters.
     pub reads_variables: bool,
 }
@@ -81,7 +89,6 @@ pub struct Costs {
     pub issue_pool: u32,
     pub policy: warpscope_gpu::Policy,
     pub replays: bool,
-    pub has_two_fma_pipes: bool,
     pub branch: u64,
     pub refetch: u64,
     pub converge: u64,
@@ -95,14 +102,16 @@ pub struct Costs {
 }
 
 impl Model {
-    pub fn new(launch: &Launch) -> Self {
+    pub fn new(launch: &Launch, kernel: &Kernel) -> Self {
         let (card, code) = (&launch.card, &launch.program.instructions);
         let mut constant_lines = BTreeMap::new();
         let end = Instruction::new(Opcode::NOP, &[], Vec::new());
         let previous = [&end].into_iter().chain(code);
-        let timed = |(instruction, previous)| Timed::new(instruction, previous, card, &mut constant_lines);
+        let timed = |(at, (instruction, previous))| {
+            Timed::new(instruction, previous, kernel.only_computes(at), card, &mut constant_lines)
+        };
         Self {
-            instructions: code.iter().chain([&end]).zip(previous).map(timed).collect(),
+            instructions: code.iter().chain([&end]).zip(previous).enumerate().map(timed).collect(),
             constant_lines: constant_lines.len(),
             occupancy: launch.occupancy(),
             costs: Costs {
@@ -110,7 +119,6 @@ impl Model {
                 issue_pool: card.issue_pool(),
                 policy: card.policy(),
                 replays: card.replays(),
-                has_two_fma_pipes: card.fp32_rate() == 2 * card.imad_rate(),
                 branch: card.branch_latency().into(),
                 refetch: card.refetch_latency().into(),
                 converge: card.converge_latency().into(),
@@ -131,6 +139,7 @@ impl Timed {
     fn new(
         instruction: &Instruction,
         previous: &Instruction,
+        only_computes: bool,
         card: &Card,
         lines: &mut BTreeMap<(u8, i32), u16>,
     ) -> Self {
@@ -178,7 +187,10 @@ impl Timed {
         let banks = if route == Route::Pipe { card.register_banks() } else { 0 };
         Self {
             gate,
+            throttle: gate.stall(),
             route,
+            only_computes,
+            has_two_pipes: matches!(gate, Gate::Fma | Gate::FmaHeavy) && card.fp32_rate() == 2 * card.imad_rate(),
             pipe: if gate == Gate::Adu { Some(Pipe::Adu) } else { timing.pipe },
             ticks: ticks as u32,
             latency: if instruction.has(Modifier::CTA) && route == Route::Fence {
@@ -208,8 +220,13 @@ impl Timed {
             },
             bank_reads: [None, Some(previous)].map(|previous| bank_reads(instruction, previous, banks)),
             line,
-            starts_line,
             constant_line: constant.map(|key| *lines.entry(key).or_insert(next_line)),
+            fixed_load: instruction.sources().iter().find_map(|operand| match operand.value {
+                Value::Constant { offset, .. } if only_computes && instruction.opcode == Opcode::LDC => {
+                    Some(offset as u32)
+                }
+                _ => None,
+            }),
             reads_variables: instruction
                 .sources()
                 .iter()

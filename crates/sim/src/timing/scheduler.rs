@@ -5,7 +5,6 @@ use warpscope_model::{Gate, GateNow};
 use super::model::{Costs, Model, Timed};
 use super::server::{Queue, TICKS, Unit};
 use super::{Cycle, Slots};
-use crate::execute::each_bit;
 
 /// Cycles that operand reads may lag behind issue before dispatch has to stall.
 const READ_SLACK: Cycle = 2;
@@ -28,14 +27,11 @@ pub struct Scheduler {
     queues: [Queue; 5],
     pub next_warp_start: Cycle,
     pub opens_at: [Cycle; Gate::COUNT],
-    closed: u32,
     banks_free_at: [Cycle; 4],
     banks_behind_until: Cycle,
     /// Nothing issues before this cycle.
     pub dispatch_free_at: Cycle,
-    /// Running counts, from which a warp's time among the ready is split into its states when it issues.
-    issue_cycles: u64,
-    closed_issue_cycles: [u64; Gate::COUNT],
+    pub issue_cycles: u64,
 }
 
 /// A number of resident warps, added up over time.
@@ -82,46 +78,12 @@ impl Scheduler {
                 .map(Queue::new),
             next_warp_start: 0,
             opens_at: [0; _],
-            closed: 0,
             banks_free_at: [0; _],
             dispatch_free_at: 0,
             issue_cycles: 0,
-            closed_issue_cycles: [0; _],
             issues_at_last_jump: 0,
             banks_behind_until: 0,
         }
-    }
-
-    /// Those of the `ready` warps that can issue now. If there are any the cycle is counted, as one of them will.
-    /// If there are none, `retry` is lowered to the cycle in which that may change.
-    #[inline(always)]
-    pub fn eligible(
-        &mut self,
-        now: Cycle,
-        mut ready: Slots,
-        wanting: &[Slots; Gate::COUNT],
-        retry: &mut Cycle,
-    ) -> Slots {
-        if now < self.dispatch_free_at {
-            *retry = self.dispatch_free_at.min(*retry);
-            return 0;
-        }
-        if self.closed != 0 {
-            for gate in each_bit(self.closed).map(|gate| gate % Gate::COUNT) {
-                if self.opens_at[gate] <= now {
-                    self.closed &= !(1 << gate);
-                } else if ready & wanting[gate] != 0 {
-                    ready &= !wanting[gate];
-                    *retry = self.opens_at[gate].min(*retry);
-                }
-            }
-            if ready == 0 {
-                return 0;
-            }
-            each_bit(self.closed).for_each(|gate| self.closed_issue_cycles[gate % Gate::COUNT] += 1);
-        }
-        self.issue_cycles += 1;
-        ready
     }
 
     #[inline(always)]
@@ -129,54 +91,33 @@ impl Scheduler {
         self.opens_at[gate as usize] <= now
     }
 
+    /// Returns when the pipe can take the next.
     #[inline(always)]
-    fn close(&mut self, gate: Gate, now: Cycle, until: Cycle) {
-        self.opens_at[gate as usize] = until;
-        self.closed |= u32::from(until > now + 1) << gate as usize;
+    pub fn take_pipe(&mut self, gate: Gate, now: Cycle, ticks: u32) -> Cycle {
+        self.pipes[gate as usize].take(now, ticks.into());
+        self.pipes[gate as usize].free_at()
     }
 
     /// Of two FMA pipes, floats take the light one unless it is busy, and the heavy one also multiplies integers.
+    /// Returns when there is room for a float, and for an integer.
     #[inline(always)]
-    pub fn take_pipe(&mut self, timed: &Timed, now: Cycle, has_two_fma_pipes: bool) {
-        let (light, heavy, ticks) = (Gate::Fma as usize, Gate::FmaHeavy as usize, u64::from(timed.ticks));
-        match timed.gate {
-            Gate::Open => {}
-            Gate::Fma | Gate::FmaHeavy if has_two_fma_pipes => {
-                let is_float = timed.gate == Gate::Fma;
-                let pipe = if is_float && self.pipes[light].free_at() <= now { light } else { heavy };
-                self.pipes[pipe].take(now, ticks << u8::from(is_float));
-                self.close(Gate::FmaHeavy, now, self.pipes[heavy].free_at());
-                self.close(Gate::Fma, now, self.pipes[heavy].free_at().min(self.pipes[light].free_at()));
-            }
-            gate => {
-                self.pipes[gate as usize].take(now, ticks);
-                self.close(gate, now, self.pipes[gate as usize].free_at());
-            }
-        }
+    pub fn take_fma_pipe(&mut self, timed: &Timed, now: Cycle) -> [Cycle; 2] {
+        let (light, heavy, is_float) = (Gate::Fma as usize, Gate::FmaHeavy as usize, timed.gate == Gate::Fma);
+        let pipe = std::hint::select_unpredictable(is_float & (self.pipes[light].free_at() <= now), light, heavy);
+        self.pipes[pipe].take(now, u64::from(timed.ticks) << u8::from(is_float));
+        [self.pipes[heavy].free_at().min(self.pipes[light].free_at()), self.pipes[heavy].free_at()]
     }
 
-    /// Puts an instruction in the queue behind `gate`, which it leaves at `departure`.
+    /// Puts an instruction in the queue behind `gate`, which it leaves at `departure`. Returns when there is room.
     #[inline(always)]
-    pub fn enqueue(&mut self, gate: Gate, now: Cycle, departure: Cycle) {
-        let room_at = self.queues[gate as usize - Gate::Xu as usize].push(departure);
-        self.close(gate, now, room_at);
+    pub fn enqueue(&mut self, gate: Gate, departure: Cycle) -> Cycle {
+        self.queues[gate as usize - Gate::Xu as usize].push(departure)
     }
 
     pub fn gate_now(&self, gate: Gate, now: Cycle) -> GateNow {
         let queue = gate.is_queue().then(|| &self.queues[gate as usize - Gate::Xu as usize]);
         let (holds, depth) = queue.map_or((u32::from(!self.is_open(gate, now)), 1), |queue| queue.filling(now));
         GateNow { gate, holds, depth }
-    }
-
-    /// The cycles so far in which a ready warp that needs `gate` would have been eligible.
-    #[inline(always)]
-    pub fn eligible_cycles(&self, gate: Gate) -> u64 {
-        self.issue_cycles - self.closed_issue_cycles[gate as usize]
-    }
-
-    /// The cycles from `now` on in which a stall of dispatch is all that holds back a ready warp that needs `gate`.
-    pub fn held_back(&self, gate: Gate, now: Cycle) -> u64 {
-        self.dispatch_free_at.saturating_sub(now.max(self.opens_at[gate as usize]))
     }
 
     /// Each bank reads one register a cycle. When they fall behind, dispatch must wait until the cycle returned.

@@ -9,44 +9,38 @@ use super::dispatch::Dispatcher;
 use super::fetch::Fetch;
 use super::lsu::Lsu;
 use super::memory::MemorySystem;
-use super::model::{Model, Timed};
+use super::model::{Costs, Model, Timed};
 use super::recorder::Recorder;
 use super::scheduler::{Residency, Scheduler};
 use super::server::{Turn, Unit};
+use super::slot::Slot;
 use super::stays::Stays;
 use super::table::Table;
-use super::tally::Tally;
+use super::tally::{InstructionTally, SchedulerTally, Traffic};
 use super::tracer::Tracer;
-use super::waits::{Hold, Pending};
+use super::waits::Hold;
 use super::wheel::{QUANTUM, Wheel};
-use super::{Cycle, Slots, TimedSm};
+use super::{Cycle, SLOTS, Slots, TimedSm};
 use crate::execute::{Block, Executor, Kernel, Warp, each_bit};
 
 /// What an SM works with during a quantum, but does not own.
 pub struct Context<'a> {
     pub model: &'a Model,
-    /// The model's instructions.
+    /// The parts of the model, and below of the tally, that each issue needs.
     pub code: &'a [Timed],
+    pub costs: &'a Costs,
     pub kernel: &'a Kernel,
     pub turn: Turn,
     pub executor: &'a mut Executor,
     pub memory: &'a mut MemorySystem,
     pub dispatcher: &'a mut Dispatcher,
-    pub tally: &'a mut Tally,
+    pub instructions: &'a mut [InstructionTally],
+    pub schedulers: &'a mut [SchedulerTally],
+    pub traffic: &'a mut Traffic,
+    pub warps: &'a mut u64,
     /// Warp instructions in this turn.
     pub work: u64,
     pub warp_limit: u64,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Slot {
-    pub warp: Warp,
-    pub scheduler: usize,
-    /// Its block's place in [`Sm::blocks`].
-    pub block: usize,
-    pub pending: Pending,
-    pub executed: u64,
-    pub last_issue: Cycle,
 }
 
 #[derive(Clone, Debug)]
@@ -72,14 +66,19 @@ impl Resident {
 pub struct Sm {
     pub index: u64,
     pub plan: TimedSm,
-    pub slots: Table<Slot, { Slots::BITS as usize }>,
+    pub slots: Table<Slot, SLOTS>,
+    /// The values of each slot's warp. They lag behind while it touches only registers.
+    pub warps: Table<Warp, SLOTS>,
     pub blocks: Vec<Resident>,
-    /// The slots of each resident block, oldest first.
-    pub seniority: Vec<Slots>,
+    /// For each slot, how many resident blocks are older than its own.
+    pub ages: [u8; SLOTS],
     pub schedulers: Table<Scheduler, 8>,
     pub wheel: Wheel,
     /// Warps that wait for nothing of their own, and so compete for issue.
     pub ready: Slots,
+    /// Warps whose gate is closed, and those whose scheduler cannot dispatch.
+    pub gated: Slots,
+    pub stalled: Slots,
     /// Warps that wait for their stall count alone.
     pub counting: Slots,
     /// The warps whose next instruction needs each gate.
@@ -124,15 +123,15 @@ impl Sm {
         Self {
             index,
             plan,
-            slots: Table::new(card.warp_slots(), |slot| Slot {
-                scheduler: (slot % schedulers) as usize,
-                ..Slot::default()
-            }),
+            slots: Table::new(card.warp_slots(), |slot| Slot::new(slot % schedulers)),
+            warps: Table::new(card.warp_slots(), |_| Warp::default()),
             blocks: Vec::new(),
-            seniority: Vec::new(),
+            ages: [0; _],
             schedulers: Table::new(schedulers, |index| Scheduler::new(model, index)),
             wheel: Wheel::default(),
             ready: 0,
+            gated: 0,
+            stalled: 0,
             counting: 0,
             wanting: [0; _],
             starting: 0,
@@ -162,30 +161,44 @@ impl Sm {
 
     /// Runs the cycles of its next quantum, skipping those in which nothing happens.
     pub fn run_quantum(&mut self, context: &mut Context) -> Result<(), Box<Diagnostic>> {
-        let end = self.idle_until - self.idle_until % QUANTUM + QUANTUM;
-        self.wheel.start_quantum(end);
-        let mut now = self.idle_until;
-        while now < end {
-            let woken = self.wheel.wake(now);
-            if woken & (self.starting | self.leaving) != 0 || self.next_move <= now || self.tracer.is_some() {
-                self.begin_eventful_cycle(woken, now, context);
-            } else if woken | self.unseated != 0 {
-                self.admit(woken, now, context);
+        let (mut now, start) = (self.idle_until, self.idle_until - self.idle_until % QUANTUM);
+        self.wheel.start_quantum(start);
+        self.renew_blocks(now);
+        loop {
+            let due = self.wheel.take(now);
+            (self.gated, self.stalled) = (self.gated & !due.let_through, self.stalled & !due.resumed);
+            if (due.woken & (self.starting | self.leaving) != 0) | (self.next_move <= now) | self.tracer.is_some() {
+                self.begin_eventful_cycle(due.woken, now, context);
+            } else {
+                self.admit(due.woken, now, context);
             }
-            let mut next = Cycle::MAX;
+            let (eligible, mut issuing) = (self.eligible(), 0u8);
             for index in 0..self.schedulers.len() {
-                let scheduler = &mut self.schedulers[index];
-                let ready = self.ready & scheduler.slots;
-                let eligible = if ready == 0 { 0 } else { scheduler.eligible(now, ready, &self.wanting, &mut next) };
-                if eligible != 0 {
-                    self.issue(index, eligible, now, context)?;
-                    next = now + 1;
-                }
+                issuing |= u8::from(eligible & self.schedulers[index].slots != 0) << index;
             }
-            now = if next == now + 1 { next } else { next.min(self.wheel.next()).min(self.next_move) };
+            for index in each_bit(issuing) {
+                self.issue(index, eligible & self.schedulers[index].slots, now, context)?;
+            }
+            // An issue may have left others eligible, or freed a seat.
+            let goes_on = (issuing != 0) & (self.eligible() | self.unseated != 0);
+            let next = std::hint::select_unpredictable(goes_on, now + 1, self.wheel.next().min(self.next_move));
+            if next >= start + QUANTUM {
+                self.idle_until = if issuing != 0 && next == now + 1 { next } else { self.next_event() };
+                return Ok(());
+            }
+            now = next;
         }
-        self.idle_until = now;
-        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn eligible(&self) -> Slots {
+        self.ready & !(self.gated | self.stalled)
+    }
+
+    /// The first cycle after this quantum in which anything happens.
+    fn next_event(&self) -> Cycle {
+        let unblocked = each_bit(self.ready).map(|index| self.unblocked_at(index));
+        unblocked.fold(self.wheel.earliest_later().min(self.next_move), Cycle::min)
     }
 
     /// Begins a cycle in which blocks or warps come or go, or which is traced.
@@ -194,11 +207,11 @@ impl Sm {
         self.trace_until(now, context.model, context.kernel);
         if self.next_move <= now {
             self.move_blocks(now, context);
-            woken |= self.wheel.wake(now);
+            woken |= self.wheel.take(now).woken;
         }
         if let starting @ 1.. = woken & self.starting {
             self.start_warps(starting, now, context);
-            woken = woken & !starting | self.wheel.wake(now);
+            woken = woken & !starting | self.wheel.take(now).woken;
         }
         if woken & self.leaving != 0 {
             self.retire(woken & self.leaving, now, context);
@@ -240,7 +253,7 @@ impl Sm {
         let by_warps = (occupancy.blocks_per_sm * warps - self.occupied.count_ones()) / warps;
         let blocks =
             occupancy.limit_blocks.min(occupancy.limit_registers).min(occupancy.limit_shared.unwrap_or(u32::MAX));
-        self.room = by_warps.min(blocks - self.seniority.len() as u32) - coming;
+        self.room = by_warps.min(blocks - self.resident.warps as u32) - coming;
     }
 
     pub fn expect_block(&mut self, earliest: Cycle, number: u64, model: &Model) {
@@ -259,10 +272,11 @@ impl Sm {
         for warp in 0..warps {
             let index = self.free_slot();
             let slot = &mut self.slots[index];
-            slot.warp.restart(context.kernel, warp);
-            (slot.block, slot.pending, slot.executed, slot.last_issue) = (place, Pending::default(), 0, 0);
+            self.warps[index].restart(context.kernel, warp);
+            slot.restart(place, &self.warps[index]);
+            self.ages[index] = self.resident.warps as u8;
             self.blocks[place].slots |= 1 << index;
-            let scheduler = &mut self.schedulers[slot.scheduler];
+            let scheduler = &mut self.schedulers[slot.scheduler.into()];
             let start = scheduler.next_warp_start.max(now + Cycle::from(context.model.card.block_interval()));
             scheduler.next_warp_start = start + Cycle::from(context.model.card.warp_interval());
             self.starting |= 1 << index;
@@ -271,8 +285,7 @@ impl Sm {
         self.resident.change(now, 1);
         // So that warp 0 of every block does not land on the same scheduler.
         self.next_scheduler += usize::from((warps as usize).is_multiple_of(self.schedulers.len()));
-        self.seniority.push(self.blocks[place].slots);
-        context.tally.warps += u64::from(warps);
+        *context.warps += u64::from(warps);
     }
 
     /// A slot of the next scheduler in turn that has one.
@@ -298,9 +311,10 @@ impl Sm {
 
     fn retire(&mut self, slots: Slots, now: Cycle, context: &mut Context) {
         (self.leaving, self.occupied) = (self.leaving & !slots, self.occupied & !slots);
+        let before = self.resident.warps;
         for index in each_bit(slots) {
             self.count_resident(index, now, -1);
-            let place = self.slots[index].block;
+            let place = usize::from(self.slots[index].block);
             let Resident { block, start, slots, .. } = &mut self.blocks[place];
             *slots &= !(1 << index);
             if *slots == 0 {
@@ -311,22 +325,19 @@ impl Sm {
                     start: *start,
                     end: now,
                 });
+                let age = self.ages[index];
+                self.ages.iter_mut().for_each(|other| *other -= u8::from(*other > age));
+                self.resident.change(now, -1);
             }
         }
-        let before = self.seniority.len();
-        self.seniority.retain_mut(|block| {
-            *block &= !slots;
-            *block != 0
-        });
-        self.resident.change(now, self.seniority.len() as i64 - before as i64);
-        if self.seniority.len() < before {
+        if self.resident.warps < before {
             self.measure_room(&context.model.occupancy);
             self.move_blocks(now, context);
         }
     }
 
     fn count_resident(&mut self, slot: usize, now: Cycle, change: i64) {
-        let index = self.slots[slot].scheduler;
+        let index = self.slots[slot].scheduler.into();
         let resident = &mut self.schedulers[index].resident;
         if let Some(recorder) = &mut self.recorder {
             recorder.residency(index, resident.warps, resident.since, now);

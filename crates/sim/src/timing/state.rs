@@ -4,13 +4,18 @@ use warpscope_gpu::Policy;
 use warpscope_model::{WarpName, WarpState};
 
 use super::sm::Sm;
+use super::waits::Hold;
 use super::{Cycle, Slots};
 use crate::execute::each_bit;
 
 impl Sm {
     pub fn name(&self, index: usize) -> WarpName {
         let slot = &self.slots[index];
-        WarpName { block: self.blocks[slot.block].block.number, index: slot.warp.index, slot: index as u32 }
+        WarpName {
+            block: self.blocks[usize::from(slot.block)].block.number,
+            index: self.warps[index].index,
+            slot: index as u32,
+        }
     }
 
     /// The slots whose warps have started, and have not left.
@@ -20,9 +25,8 @@ impl Sm {
 
     pub fn eligible_of(&self, scheduler: usize, now: Cycle) -> Slots {
         let scheduler = &self.schedulers[scheduler];
-        let can_go = |&index: &usize| {
-            scheduler.dispatch_free_at <= now && scheduler.is_open(self.slots[index].pending.gate, now)
-        };
+        let can_go =
+            |&index: &usize| scheduler.dispatch_free_at <= now && scheduler.is_open(self.slots[index].gate, now);
         each_bit(self.ready & scheduler.slots).filter(can_go).fold(0, |slots, index| slots | 1 << index)
     }
 
@@ -36,17 +40,17 @@ impl Sm {
     }
 
     /// An active warp's state, and the cycle until which that lasts. Where others decide that, it is `None`.
-    pub fn state(&self, index: usize, now: Cycle, picks: Slots) -> (WarpState, Option<Cycle>) {
+    pub fn state(&self, index: usize, hold: &Hold, now: Cycle, picks: Slots) -> (WarpState, Option<Cycle>) {
         let slot = &self.slots[index];
-        let (scheduler, gate) = (&self.schedulers[slot.scheduler], slot.pending.gate);
+        let (scheduler, gate) = (&self.schedulers[slot.scheduler.into()], slot.gate);
         let is_in = |slots: Slots| slots >> index & 1 == 1;
-        if is_in(self.blocks[slot.block].parked) {
+        if is_in(self.blocks[usize::from(slot.block)].parked) {
             (WarpState::Barrier, None)
         } else if is_in(self.unseated) {
             (WarpState::AllocationStall, None)
         } else if !is_in(self.ready) {
-            let stage = slot.pending.held.stages().into_iter().find(|&(_, until)| until > now);
-            let (state, until) = stage.unwrap_or((WarpState::Wait, slot.pending.counted));
+            let stage = hold.stages().into_iter().find(|&(_, until)| until > now);
+            let (state, until) = stage.unwrap_or((WarpState::Wait, slot.counted));
             (state, Some(until))
         } else if !scheduler.is_open(gate, now) {
             (gate.stall(), Some(scheduler.opens_at[gate as usize]))

@@ -4,6 +4,7 @@ use enum_map::EnumMap;
 use warpscope_model::{Cause, Issue, Level, Row, Snapshot, Tenure, Timeline, WarpName, WarpState, Window};
 
 use super::sm::Sm;
+use super::waits::Hold;
 use super::{Cycle, Model};
 use crate::execute::{Kernel, each_bit};
 
@@ -24,6 +25,8 @@ pub struct Tracer {
     tracks: Vec<Track>,
     /// Each slot's recent instructions, up to the window's start.
     pub pasts: Vec<Vec<Past>>,
+    /// Each slot's last long wait. Once that is over, a warp that is not ready waits for a stall count.
+    pub holds: Vec<Hold>,
     pub snapshot: Option<Snapshot>,
 }
 
@@ -48,6 +51,7 @@ impl Tracer {
             reached: window.start,
             tracks: vec![Track::default(); slots],
             pasts: vec![Vec::new(); slots],
+            holds: vec![Hold::default(); slots],
             snapshot: None,
         }
     }
@@ -135,7 +139,7 @@ impl Sm {
             while let now = tracer.tracks[index].reached.max(from)
                 && now < until
             {
-                let (state, end) = self.state(index, now, picks);
+                let (state, end) = self.state(index, &tracer.holds[index], now, picks);
                 tracer.enter(self.name(index), state, now, end.unwrap_or(until).min(tracer.window.end));
             }
         }

@@ -1,25 +1,12 @@
 //! Why a warp cannot issue yet, and until when. All that it waits for by itself is known when it last issued.
 
-use warpscope_isa::Control;
 use warpscope_model::{Gate, WarpState};
 
+use super::slot::Scoreboard;
 use super::sm::{Context, Sm};
-use super::{Cycle, Slots, Tally};
+use super::tally::InstructionTally;
+use super::{Cycle, Slots};
 use crate::execute::each_bit;
-
-/// A scoreboard: busy until its latest producer is done.
-#[derive(Clone, Copy, Debug)]
-pub struct Scoreboard {
-    pub until: Cycle,
-    pub producer: u32,
-    pub state: WarpState,
-}
-
-impl Default for Scoreboard {
-    fn default() -> Self {
-        Self { until: 0, producer: 0, state: WarpState::ShortScoreboard }
-    }
-}
 
 /// All that holds a warp before its next instruction: each is the cycle in which that ends.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,167 +36,203 @@ impl Hold {
             (WarpState::Drain, self.drain),
         ]
     }
-}
 
-/// What a warp has outstanding.
-#[derive(Clone, Debug, Default)]
-pub struct Pending {
-    /// Its last long wait. Once that is over, a warp that is not ready waits for a stall count.
-    pub held: Hold,
-    pub scoreboards: [Scoreboard; Control::SCOREBOARDS + 2],
-    /// When word comes back that its stores have reached L2.
-    pub stores_landed: Cycle,
-    /// When the barrier that it has arrived at opens: 0 for no barrier, and the largest cycle while that is unknown.
-    pub barrier: Cycle,
-    /// As many of its cycles have been counted as lie before this one.
-    pub counted: Cycle,
-    pub gate: Gate,
-    /// Its scheduler's count of eligible cycles when it became ready.
-    eligible_before: u64,
-}
-
-impl Pending {
-    /// Counts the states of its hold from cycle `from` on, and returns the cycle in which they end.
+    /// Counts its states from cycle `from` on, and returns the cycle in which they end.
     #[inline(always)]
-    pub fn book(&self, mut from: Cycle, at: usize, tally: &mut Tally) -> Cycle {
-        for (state, until) in self.held.stages() {
+    fn book(&self, mut from: Cycle, at: usize, tallies: &mut [InstructionTally]) -> Cycle {
+        for (state, until) in self.stages() {
             if until > from {
-                tally.instructions[at].states[state] += until - from;
-                if state == self.held.scoreboard.state {
-                    tally.instructions[self.held.scoreboard.producer as usize].caused_stalls += until - from;
+                tallies[at].states[state] += until - from;
+                if state == self.scoreboard.state {
+                    tallies[self.scoreboard.producer as usize].caused_stalls += until - from;
                 }
                 from = until;
             }
         }
         from
     }
-
-    #[inline(always)]
-    pub fn hold(&mut self, scoreboard: u8, held: Scoreboard) {
-        let scoreboard = &mut self.scoreboards[usize::from(scoreboard) % (Control::SCOREBOARDS + 2)];
-        if held.until > scoreboard.until {
-            *scoreboard = held;
-        }
-    }
-
-    /// The last to clear of the scoreboards in `mask`.
-    #[inline(always)]
-    pub fn latest(&self, mask: u8) -> Option<&Scoreboard> {
-        each_bit(mask).map(|index| &self.scoreboards[index]).max_by_key(|scoreboard| scoreboard.until)
-    }
 }
 
 impl Sm {
-    /// As [`Sm::await_long`], for a warp that goes straight on and is held by no more than a stall count.
+    /// As [`Sm::await_long`], for a warp that goes straight on, which mostly has no more than its stall count to wait for.
     #[inline(always)]
     pub fn await_next(&mut self, index: usize, from: Cycle, stall: Cycle, context: &mut Context) {
         let slot = &self.slots[index];
-        let timed = &context.code[slot.warp.at()];
-        let is_free = |scoreboard: usize| slot.pending.scoreboards[scoreboard].until <= stall;
-        if slot.pending.barrier == 0
-            && (!timed.may_wait || (each_bit(timed.wait_mask).all(is_free) && self.fetch.has_all_for(timed, from)))
-        {
-            context.tally.instructions[slot.warp.at()].states[WarpState::Wait] += stall - from;
-            self.sleep_until_ready(index, timed.gate, stall, true);
-        } else {
+        let (at, timed) = (slot.at as usize, &context.code[slot.at as usize]);
+        if slot.barrier != 0 || (timed.may_wait && !self.fetch.has_all_for(timed, from)) {
             self.await_long(index, from, Hold { stall, ..Hold::default() }, context);
+        } else if let scoreboard = slot.latest(timed.wait_mask)
+            && scoreboard.until > stall
+        {
+            self.await_result(index, from, stall, scoreboard, context);
+        } else {
+            context.instructions[at].states[WarpState::Wait] += stall - from;
+            self.sleep_until_ready(index, timed.gate, stall, true);
         }
     }
 
-    #[inline(always)]
-    fn sleep_until_ready(&mut self, index: usize, gate: Gate, ready: Cycle, by_stall_count: bool) {
-        let pending = &mut self.slots[index].pending;
-        (pending.counted, pending.gate) = (ready, gate);
-        self.wanting[gate as usize] |= 1 << index;
-        self.counting |= Slots::from(by_stall_count) << index;
-        self.wheel.sleep(index, ready);
+    /// The commonest of the long waits, for which the compiler leaves out the other stages.
+    #[inline(never)]
+    fn await_result(&mut self, index: usize, from: Cycle, stall: Cycle, scoreboard: Scoreboard, context: &mut Context) {
+        self.await_hold(index, from, stall, Hold { stall, scoreboard, ..Hold::default() }, context);
     }
 
     /// Counts the states that a warp goes through from cycle `from` until its next instruction is ready, and puts it
     /// to sleep until then.
+    #[inline(never)]
     pub fn await_long(&mut self, index: usize, from: Cycle, mut hold: Hold, context: &mut Context) {
-        let (slot, costs) = (&mut self.slots[index], &context.model.costs);
-        let at = slot.warp.at();
-        let timed = &context.code[at];
-        if slot.pending.barrier > 0 && !timed.overtakes_barrier {
-            if slot.pending.barrier == Cycle::MAX {
-                slot.pending.counted = hold.stall;
-                self.blocks[slot.block].parked |= 1 << index;
+        let (slot, costs) = (&mut self.slots[index], context.costs);
+        let timed = &context.code[slot.at as usize];
+        if slot.barrier > 0 && !timed.overtakes_barrier {
+            if slot.barrier == Cycle::MAX {
+                slot.counted = hold.stall;
+                self.blocks[usize::from(slot.block)].parked |= 1 << index;
                 self.seated &= !(1 << index);
                 return;
             }
-            hold.barrier = std::mem::take(&mut slot.pending.barrier);
+            hold.barrier = std::mem::take(&mut slot.barrier);
         }
         let fetches = from.max(hold.barrier).max(hold.stall).max(hold.fence).max(hold.branch);
         hold.fetched = hold.fetched.max(self.fetch.instructions(timed.line, fetches, costs));
-        hold.scoreboard = slot.pending.latest(timed.wait_mask).copied().unwrap_or_default();
+        hold.scoreboard = slot.latest(timed.wait_mask);
         let decoded = fetches.max(hold.fetched);
         if let Some(line) = timed.constant_line {
             hold.constant = self.fetch.constant_operand(line, decoded.max(hold.scoreboard.until), timed, costs);
         }
-        if hold.scoreboard.until > decoded && hold.scoreboard.state == WarpState::LongScoreboard {
-            self.seated &= !(1 << index);
-        }
-        slot.pending.held = hold;
-        let ready = slot.pending.book(from, at, context.tally);
-        self.sleep_until_ready(index, timed.gate, ready, ready == hold.stall);
+        self.await_hold(index, from, decoded, hold, context);
     }
 
-    /// Nothing issues from this scheduler between `from` and `until`, and its warps' stall counts stand still.
-    pub fn stall_dispatch(&mut self, scheduler: usize, from: Cycle, until: Cycle, context: &mut Context) {
-        self.schedulers[scheduler].dispatch_free_at = until;
-        let own = self.schedulers[scheduler].slots;
-        each_bit(self.ready & own).for_each(|index| self.hold_back(index, from, context));
-        for index in each_bit(self.counting & own) {
-            let slot = &mut self.slots[index];
-            if slot.pending.counted > from {
-                context.tally.instructions[slot.warp.at()].states[WarpState::Wait] += until - from;
-                self.wheel.postpone(index, slot.pending.counted, slot.pending.counted + until - from);
-                slot.pending.counted += until - from;
+    /// The next instruction looks at its scoreboards in cycle `decoded`.
+    #[inline(always)]
+    fn await_hold(&mut self, index: usize, from: Cycle, decoded: Cycle, hold: Hold, context: &mut Context) {
+        let gives_up_seat = (hold.scoreboard.until > decoded) & (hold.scoreboard.state == WarpState::LongScoreboard);
+        self.seated &= !(Slots::from(gives_up_seat) << index);
+        let at = self.slots[index].at as usize;
+        let ready = self.book(index, at, from, hold, context);
+        self.sleep_until_ready(index, context.code[at].gate, ready, ready == hold.stall);
+    }
+
+    /// Counts a hold at an instruction, shows it to any tracer, and returns the cycle in which it ends.
+    #[inline(always)]
+    pub fn book(&mut self, index: usize, at: usize, from: Cycle, hold: Hold, context: &mut Context) -> Cycle {
+        if let Some(tracer) = &mut self.tracer {
+            tracer.holds[index] = hold;
+        }
+        hold.book(from, at, context.instructions)
+    }
+
+    #[inline(always)]
+    fn sleep_until_ready(&mut self, index: usize, gate: Gate, ready: Cycle, by_stall_count: bool) {
+        let slot = &mut self.slots[index];
+        (slot.counted, slot.gate) = (ready, gate);
+        let opens_at = self.schedulers[slot.scheduler.into()].opens_at[gate as usize];
+        self.wanting[gate as usize] |= 1 << index;
+        self.counting |= Slots::from(by_stall_count) << index;
+        self.wheel.sleep(index, ready);
+        self.keep_out(Slots::from(opens_at > ready) << index, opens_at);
+    }
+
+    /// Closes a gate of a scheduler, from the next cycle on.
+    #[inline(always)]
+    pub fn close(&mut self, scheduler: usize, gate: Gate, now: Cycle, until: Cycle) {
+        let scheduler = &mut self.schedulers[scheduler];
+        scheduler.opens_at[gate as usize] = until;
+        let wanting = self.wanting[gate as usize] & scheduler.slots;
+        self.keep_out(std::hint::select_unpredictable(until > now + 1, wanting, 0), until);
+    }
+
+    #[inline(always)]
+    fn keep_out(&mut self, slots: Slots, until: Cycle) {
+        self.gated |= slots;
+        self.wheel.entry(until, slots).let_through |= slots;
+    }
+
+    #[inline(always)]
+    fn keep_from_dispatch(&mut self, slots: Slots, until: Cycle) {
+        self.stalled |= slots;
+        self.wheel.entry(until, slots).resumed |= slots;
+    }
+
+    /// Tells the wheel of the gates and the stalls of dispatch that reach into a new quantum.
+    pub fn renew_blocks(&mut self, now: Cycle) {
+        for index in each_bit(std::mem::take(&mut self.gated)) {
+            let opens_at = self.gate_opens_at(index);
+            self.keep_out(Slots::from(opens_at > now) << index, opens_at);
+        }
+        if std::mem::take(&mut self.stalled) != 0 {
+            for index in 0..self.schedulers.len() {
+                let (slots, free_at) = (self.schedulers[index].slots, self.schedulers[index].dispatch_free_at);
+                self.keep_from_dispatch(if free_at > now { slots } else { 0 }, free_at);
             }
         }
     }
 
-    fn hold_back(&mut self, index: usize, from: Cycle, context: &mut Context) {
-        let slot = &mut self.slots[index];
-        let cycles = self.schedulers[slot.scheduler].held_back(slot.pending.gate, from);
-        context.tally.instructions[slot.warp.at()].states[WarpState::DispatchStall] += cycles;
-        slot.pending.counted += cycles;
+    /// When something changes for a ready warp that is not eligible.
+    pub fn unblocked_at(&self, index: usize) -> Cycle {
+        let dispatch_free_at = self.schedulers[self.slots[index].scheduler.into()].dispatch_free_at;
+        if self.stalled >> index & 1 == 1 { dispatch_free_at } else { self.gate_opens_at(index) }
+    }
+
+    #[inline(always)]
+    pub fn gate_opens_at(&self, index: usize) -> Cycle {
+        let slot = &self.slots[index];
+        self.schedulers[slot.scheduler.into()].opens_at[slot.gate as usize]
+    }
+
+    /// Nothing issues from this scheduler between `from` and `until`, and its warps' stall counts stand still.
+    #[inline(never)]
+    pub fn stall_dispatch(&mut self, scheduler: usize, from: Cycle, until: Cycle, context: &mut Context) {
+        self.schedulers[scheduler].dispatch_free_at = until;
+        let own = self.schedulers[scheduler].slots;
+        self.keep_from_dispatch(own, until);
+        self.hold_back(self.ready & own, from, context);
+        for index in each_bit(self.counting & own) {
+            let slot = &mut self.slots[index];
+            if slot.counted > from {
+                context.instructions[slot.at as usize].states[WarpState::Wait] += until - from;
+                self.wheel.postpone(index, slot.counted, slot.counted + until - from);
+                slot.counted += until - from;
+            }
+        }
+    }
+
+    /// Counts the cycles from `from` on in which a stall of dispatch is all that holds back these ready warps.
+    #[inline(always)]
+    fn hold_back(&mut self, slots: Slots, from: Cycle, context: &mut Context) {
+        for index in each_bit(slots) {
+            let start = from.max(self.gate_opens_at(index));
+            let slot = &mut self.slots[index];
+            let cycles = self.schedulers[slot.scheduler.into()].dispatch_free_at.saturating_sub(start);
+            context.instructions[slot.at as usize].states[WarpState::DispatchStall] += cycles;
+            slot.counted += cycles;
+        }
     }
 
     /// Lets warps that have woken compete for issue, as far as there are seats for them.
     #[inline(always)]
     pub fn admit(&mut self, mut woken: Slots, now: Cycle, context: &mut Context) {
         self.counting &= !woken;
-        if context.model.costs.issue_pool > 0 {
+        if context.costs.issue_pool > 0 {
             woken = self.seat(woken, now, context);
         }
         self.ready |= woken;
-        for index in each_bit(woken) {
-            let slot = &mut self.slots[index];
-            let scheduler = &self.schedulers[slot.scheduler];
-            slot.pending.eligible_before = scheduler.eligible_cycles(slot.pending.gate);
-            if now < scheduler.dispatch_free_at {
-                self.hold_back(index, now, context);
-            }
-        }
+        self.hold_back(woken & self.stalled, now, context);
     }
 
     /// Free seats go to the warps that have waited longest. Returns the warps that may now compete.
+    #[inline(never)]
     fn seat(&mut self, woken: Slots, now: Cycle, context: &mut Context) -> Slots {
         let mut admitted = woken & self.seated;
         self.unseated |= woken & !self.seated;
         for scheduler in self.schedulers.iter() {
             while self.unseated & scheduler.slots != 0
-                && (self.seated & scheduler.slots).count_ones() < context.model.costs.issue_pool
+                && (self.seated & scheduler.slots).count_ones() < context.costs.issue_pool
             {
-                let longest =
-                    each_bit(self.unseated & scheduler.slots).min_by_key(|&index| self.slots[index].pending.counted);
+                let longest = each_bit(self.unseated & scheduler.slots).min_by_key(|&index| self.slots[index].counted);
                 let index = longest.unwrap_or(0);
                 let slot = &mut self.slots[index];
-                context.tally.instructions[slot.warp.at()].states[WarpState::AllocationStall] +=
-                    now - slot.pending.counted;
-                slot.pending.counted = now;
+                context.instructions[slot.at as usize].states[WarpState::AllocationStall] += now - slot.counted;
+                slot.counted = now;
                 (self.unseated, self.seated, admitted) =
                     (self.unseated & !(1 << index), self.seated | 1 << index, admitted | 1 << index);
             }
@@ -220,16 +243,12 @@ impl Sm {
     /// Counts the cycles for which a warp that issues `now` has competed.
     #[inline(always)]
     pub fn count_competing(&mut self, index: usize, now: Cycle, context: &mut Context) {
-        let slot = &self.slots[index];
-        let pending = &slot.pending;
-        if now > pending.counted {
-            let states = &mut context.tally.instructions[slot.warp.at()].states;
-            let passed_over =
-                self.schedulers[slot.scheduler].eligible_cycles(pending.gate) - pending.eligible_before - 1;
-            states[WarpState::NotSelected] += passed_over;
-            states[pending.gate.stall()] += now - pending.counted - passed_over;
-        }
+        let slot = &mut self.slots[index];
+        let passed_over = std::mem::take(&mut slot.eligible_cycles) - 1;
+        let states = &mut context.instructions[slot.at as usize].states;
+        states[WarpState::NotSelected] += passed_over;
+        states[context.code[slot.at as usize].throttle] += now - slot.counted - passed_over;
         self.ready &= !(1 << index);
-        self.wanting[pending.gate as usize] &= !(1 << index);
+        self.wanting[slot.gate as usize] &= !(1 << index);
     }
 }
