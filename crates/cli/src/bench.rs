@@ -14,8 +14,9 @@ use crate::error::Error;
 use crate::input::{Input, Opened};
 use crate::output::{Format, ProgressLine, Text};
 
-/// An exact run is timed for at most this many warp instructions.
+/// An exact run goes on until it has timed this many warp instructions, or ends.
 const EXACT_WORK: u64 = 10_000_000;
+const SLICE: u64 = 100_000;
 
 #[derive(Args)]
 pub struct Bench {
@@ -91,15 +92,11 @@ impl Bench {
             black_box(simulation.report());
             best.default_ms = best.default_ms.min(1e3 * start.elapsed().as_secs_f64());
 
-            let mut simulation = Simulation::start(&Scenario { exact: true, ..scenario.clone() })?;
+            let mut simulation = Simulation::start(&Scenario { exact: true, ..scenario.clone() })?.without_checkpoints();
             let start = Instant::now();
-            let progress = simulation.advance(EXACT_WORK)?;
-            let seconds = start.elapsed().as_secs_f64();
-            let executed = match progress {
-                Progress::Running(_) => EXACT_WORK as f64,
-                Progress::Done => simulation.report().instructions.iter().map(|figures| figures.cost.executed).sum(),
-            };
-            best.exact_rate = best.exact_rate.max(executed / seconds / 1e6);
+            while simulation.timed_instructions() < EXACT_WORK && simulation.advance(SLICE)? != Progress::Done {}
+            let rate = simulation.timed_instructions() as f64 / start.elapsed().as_secs_f64() / 1e6;
+            best.exact_rate = best.exact_rate.max(rate);
         }
         Ok(best)
     }

@@ -60,10 +60,11 @@ pub fn compile(source: &str, options: &Options<'_>) -> Compilation {
     compilation
 }
 
-/// Compiles `fill(T* page)`, whose thread `t` of block `b` stores in `page[t]` the value of a C expression for
+/// Compiles a kernel whose thread `t` of block `b` stores in element `t` of shared memory the value of a C expression for
 /// `int i = b * blockDim.x + t`. It may call `hash` and `rand`. Its errors have no place.
 pub fn compile_fill(expression: &str, scalar: Scalar) -> Result<Program, Diagnostic> {
-    let card = Card::all().find(|card| card.capability == Capability(90));
+    // This generation needs the fewest instructions around the expression.
+    let card = Card::all().find(|card| card.capability == Capability(86));
     let card = card.ok_or_else(|| Diagnostic::error("there is no card to compute the values on"))?;
     let (arena, options) = (Bump::new(), Options::new(&card));
     let program = translate_fill(&arena, expression, scalar, &options).and_then(|module| generate(module, &options));
@@ -107,7 +108,7 @@ fn translate_fill<'a>(
     let mut checker = read(arena, "", options, &mut Vec::new()).map_err(|error| vec![error])?;
     checker.parse_expression(expression).map_err(|error| vec![*error])?;
     let source = format!(
-        "__global__ void fill({0}* page) {{ using __fill::hash; using __fill::rand;
+        "__global__ void fill() {{ extern __shared__ {0} page[]; using __fill::hash; using __fill::rand;
             int i = blockIdx.x * blockDim.x + threadIdx.x; page[threadIdx.x] = ({0})({expression}\n); }}",
         scalar.c_name()
     );

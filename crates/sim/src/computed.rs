@@ -2,16 +2,16 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use warpscope_isa::{Element, Program};
+use warpscope_isa::Program;
 use warpscope_model::{Diagnostic, Dim3, Scalar};
 
+use crate::Contents;
 use crate::execute::{Executor, PAGE_BYTES};
 use crate::limits::DEFAULT_WARP_LIMIT;
 use crate::walk::Walk;
-use crate::{Argument, Buffer, Contents};
 
-/// Fills a buffer by running `fill(T* page)` untimed, a block for each page: thread `t` of block `b` stores scalar
-/// `b * blockDim.x + t` of the buffer in `page[t]`.
+/// Fills a buffer by running a kernel untimed, a block for each page: thread `t` of block `b` stores scalar
+/// `b * blockDim.x + t` of the buffer in element `t` of its shared memory.
 #[derive(Debug)]
 pub struct Computed {
     program: Arc<Program>,
@@ -25,18 +25,8 @@ impl Computed {
     }
 
     fn start(&self) -> Result<(Executor, Walk), Diagnostic> {
-        let threads = PAGE_BYTES as u32 / self.scalar.bytes();
-        let element = Element { scalar: self.scalar, scalars: 1 };
-        let buffer = Buffer {
-            name: "page".into(),
-            element,
-            length: Some(threads.into()),
-            pinned: false,
-            contents: Arc::new(Vec::new()),
-        };
-        let arguments = [Argument::Pointer { offset: 0, buffer }];
-        let executor =
-            Executor::new(&self.program, Dim3::new(u32::MAX, 1, 1), Dim3::new(threads, 1, 1), 0, &arguments)?;
+        let (grid, block) = (Dim3::new(u32::MAX, 1, 1), Dim3::new(PAGE_BYTES as u32 / self.scalar.bytes(), 1, 1));
+        let executor = Executor::new(&self.program, grid, block, PAGE_BYTES as u32, &[])?;
         let walk = Walk::new(&executor.kernel, 0);
         Ok((executor, walk))
     }
@@ -56,9 +46,7 @@ impl Contents for Computed {
                 walk.round(&kernel, executor, DEFAULT_WARP_LIMIT, &mut ())
                     .map_err(|error| Diagnostic { span: None, ..*error })?;
             }
-            // The program's own variables, such as the table of `sinf`, come before it.
-            let buffer = executor.global.buffers().count() - 1;
-            executor.global.read_out(buffer, 0..u64::MAX, |filled| page.copy_from_slice(filled))?;
+            page.copy_from_slice(walk.block.shared());
         }
         Ok(())
     }

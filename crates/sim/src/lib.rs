@@ -2,6 +2,7 @@
 
 mod computed;
 mod execute;
+mod footprint;
 mod inspect;
 mod launch;
 mod limits;

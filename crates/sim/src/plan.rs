@@ -1,7 +1,7 @@
 //! Which blocks to time, and how to get from them to the whole launch. Nothing else extrapolates.
 
 use warpscope_gpu::Card;
-use warpscope_model::{Counters, Coverage, WarpState};
+use warpscope_model::{Counters, Coverage, WarpState, sort_by_rank};
 
 use crate::limits::{DEFAULT_WARP_LIMIT, EXACT_WARP_LIMIT};
 use crate::sharing::Others;
@@ -157,6 +157,7 @@ impl Sampling {
             wait_for_the_busiest(&mut longer, &whole, card);
             whole = with_times_of(longer, whole);
         }
+        whole.eligible_histogram[0] = whole.total(|scheduler| scheduler.active_cycles - scheduler.issue_cycles);
         whole
     }
 }
@@ -172,7 +173,6 @@ fn wait_for_the_busiest(times: &mut Counters, work: &Counters, card: &Card) {
         times.schedulers.iter_mut().flat_map(|scheduler| [&mut scheduler.active_cycles, &mut scheduler.warp_cycles]);
     let of_gpu = [&mut times.elapsed_cycles, &mut times.sm_active_cycles, &mut times.busiest_sm_active_cycles];
     of_schedulers.chain(of_gpu).for_each(|cycles| *cycles *= stretch);
-    times.eligible_histogram[0] = times.total(|scheduler| scheduler.active_cycles - scheduler.issue_cycles);
 }
 
 /// The counts of `work` with the times of `times`. A stall is booked when it begins, so those of a stretch of a run
@@ -207,7 +207,8 @@ fn with_times_of(times: Counters, work: Counters) -> Counters {
 /// spread as in the whole grid.
 fn draw(survey: &Survey, count: u64, blocks: u64) -> Vec<u64> {
     let mut by_cost: Vec<_> = survey.spread().filter_map(|visit| Some((visit.cost?, visit.number))).collect();
-    by_cost.sort_unstable();
+    sort_by_rank(&mut by_cost, |&(_, number)| number);
+    sort_by_rank(&mut by_cost, |&(cost, _)| cost);
     by_cost.dedup();
     let place = |stratum: u64, within: f64, size: u64| {
         (((stratum as f64 + within) * size as f64 / count as f64) as u64).min(size - 1)

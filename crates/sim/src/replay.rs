@@ -30,6 +30,10 @@ impl Checkpoints {
         Self { machines: Vec::new(), budget: megabytes << 20, interval: LEAST_INTERVAL, next_at: LEAST_INTERVAL }
     }
 
+    pub fn none() -> Self {
+        Self { machines: Vec::new(), budget: 0, interval: u64::MAX, next_at: u64::MAX }
+    }
+
     /// Keeps a copy if one is due. When they outgrow the budget, every other one goes.
     pub fn consider(&mut self, machine: &Machine) {
         if machine.work < self.next_at {
@@ -87,9 +91,7 @@ impl Replay {
             }
             self.machine.run_turn().map_err(|error| *error)?;
         }
-        let schedulers = self.series().schedulers.len() as u32;
-        self.traced =
-            self.machine.tracer().and_then(|tracer| Some((tracer.timeline(schedulers), tracer.snapshot.clone()?)));
+        self.traced = self.machine.tracer().and_then(|tracer| Some((tracer.timeline(), tracer.snapshot.clone()?)));
         Ok(Progress::Done)
     }
 

@@ -35,6 +35,7 @@ struct Setting {
     plan: Plan,
     /// Memory as the host leaves it.
     executor: Executor,
+    keeps_checkpoints: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -65,8 +66,14 @@ impl Run {
         let executor =
             Executor::new(&launch.program, launch.grid, launch.block, launch.shared_bytes, &launch.arguments)?;
         let survey = Survey::new(executor.clone(), plan);
-        let setting = Setting { model: Arc::new(Model::new(&launch, &executor.kernel)), plan, executor };
+        let setting =
+            Setting { model: Arc::new(Model::new(&launch, &executor.kernel)), plan, executor, keeps_checkpoints: true };
         Ok(Self { setting, stage: Stage::Surveying(Box::new(survey)) })
+    }
+
+    /// Saves the time and memory of checkpoints. A replay then starts from the beginning.
+    pub fn forgo_checkpoints(&mut self) {
+        self.setting.keeps_checkpoints = false;
     }
 
     /// Executes about `work` more warp instructions. How a run is sliced changes no result.
@@ -98,6 +105,14 @@ impl Run {
             Stage::Surveying(_) => 0.0,
             Stage::Timing(timing) => SURVEY_SHARE + (1.0 - SURVEY_SHARE) * timing.share_done(),
         }))
+    }
+
+    /// The warp instructions that have been timed so far, in this pass over the launch.
+    pub fn timed_instructions(&self) -> u64 {
+        match &self.stage {
+            Stage::Surveying(_) => 0,
+            Stage::Timing(timing) => timing.machine.work,
+        }
     }
 
     fn finished(&self) -> &Timing {
@@ -165,7 +180,7 @@ impl Setting {
         let sampling = Sampling::new(self.plan, survey, &self.model);
         Timing {
             machine: self.machine(&sampling, None),
-            checkpoints: Checkpoints::new(self.plan),
+            checkpoints: if self.keeps_checkpoints { Checkpoints::new(self.plan) } else { Checkpoints::none() },
             warming: self.model.card.cache() == Cache::Warm && sampling.schedule.sample.is_none(),
             warmed_by: None,
             printed: survey.executor.printed.clone(),

@@ -1,19 +1,15 @@
 //! What the blocks that a sampled run does not time do to L2, estimated from the footprints of a few.
 
-use std::collections::{BTreeMap, BTreeSet};
-
+use rustc_hash::{FxHashMap, FxHashSet};
 use warpscope_gpu::{Cache, Card};
 use warpscope_model::Dim3;
 
-use crate::execute::{Access, Direction, Space, locate};
+use crate::execute::{Direction, locate};
+use crate::footprint::UNIT_BYTES;
 use crate::survey::{Role, Survey, strides};
 use crate::timing::{Cycle, effective_l2_bytes, fraction, scramble};
 
-/// Footprints are kept in units of this many bytes.
-const UNIT_BYTES: u64 = 64;
 const LINE_BYTES: u64 = 128;
-/// A footprint this long is rid of repeats before it grows further.
-const TIDY_FROM: usize = 1 << 14;
 /// How far the estimate of what a grid asks for must exceed what there is, to be more than its own error.
 const OVERSUBSCRIBED: f64 = 1.4;
 const MOSTLY_SHARED: f64 = 0.75;
@@ -22,57 +18,6 @@ const ALL_SHARED: f64 = 0.9;
 const FEW_COLLISIONS: f64 = 4.0;
 /// Even what every surveyed block shares must come from DRAM once.
 const LEAST_UNSEEN: f64 = 0.1;
-
-/// The global memory that a block touches, for each [`Direction`].
-#[derive(Clone, Debug, Default)]
-pub struct Footprint {
-    units: [Vec<u64>; 3],
-    closed: bool,
-}
-
-impl Footprint {
-    /// One that keeps nothing.
-    pub fn closed() -> Self {
-        Self { closed: true, ..Self::default() }
-    }
-
-    /// Whether it reads memory that the other changes and that it does not store to itself.
-    pub fn depends_on(&self, other: &Self) -> bool {
-        let ([loads, stores, _], [_, written, updated]) = (&self.units, &other.units);
-        let has = |units: &[u64], unit| units.binary_search(unit).is_ok();
-        written.iter().chain(updated).any(|unit| has(loads, unit) && !has(stores, unit))
-    }
-
-    pub fn add(&mut self, access: &Access) {
-        if access.space == Space::Global && !self.closed {
-            let units = &mut self.units[access.direction as usize];
-            if units.len() >= TIDY_FROM && units.capacity() - units.len() < 4 * access.runs.len() {
-                tidy(units);
-                units.reserve(units.len());
-            }
-            for run in &access.runs {
-                let last = run.address + u64::from(run.bytes(access.bytes)) - 1;
-                units.extend(run.address / UNIT_BYTES..=last / UNIT_BYTES);
-            }
-        }
-    }
-
-    pub fn close(&mut self) {
-        self.units.iter_mut().filter(|_| !self.closed).for_each(tidy);
-        self.closed = true;
-    }
-
-    fn of(&self, buffer: usize, direction: Direction) -> &[u64] {
-        let units = &self.units[direction as usize];
-        let before = |end: usize| units.partition_point(|unit| locate(unit * UNIT_BYTES).0 < end);
-        &units[before(buffer)..before(buffer + 1)]
-    }
-}
-
-fn tidy(units: &mut Vec<u64>) {
-    units.sort_unstable();
-    units.dedup();
-}
 
 /// Who brings a line into L2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,7 +32,7 @@ pub enum Supply {
 }
 
 /// How the blocks of a grid share one buffer, in one direction.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Sharing {
     /// Units that a block touches.
     per_block: f64,
@@ -116,7 +61,7 @@ pub struct Others {
     warm: bool,
     draws: u64,
     /// For a timed block and a buffer: the units that it has missed, and when it began to.
-    misses: BTreeMap<(u64, usize), (f64, Cycle)>,
+    misses: FxHashMap<(u64, usize), (f64, Cycle)>,
 }
 
 impl Others {
@@ -150,7 +95,7 @@ impl Others {
             first_wave,
             warm,
             draws: 0,
-            misses: BTreeMap::new(),
+            misses: FxHashMap::default(),
         }
     }
 
@@ -161,41 +106,46 @@ impl Others {
         let sharing = if loads.per_block > 0.0 { loads } else { atomics };
         let units = f64::from(u8::from(sectors & 0b0011 != 0) + u8::from(sectors & 0b1100 != 0));
         sharing.asked += self.weight * units;
+        let (sharing, own) = (*sharing, sharing.own_share(self.grid, 3));
+
         // An even sequence, so that even a few draws come out in the right proportion.
         self.draws = self.draws.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let (mut draw, own) = (fraction(self.draws), sharing.own_share(self.grid, 3));
-        let is_common = sharing.along.iter().any(|&share| share > ALL_SHARED);
-        // Where neighbours overlap, each brings in what it reads first, and finds the rest brought in by the others.
-        let mut since = now;
-        if !is_common && own < ALL_SHARED && sharing.population.is_none() {
-            let (missed, first_miss) = self.misses.entry((block, buffer)).or_insert((0.0, now));
-            (draw, since) = ((*missed + draw * units) / sharing.per_block, *first_miss);
-            *missed += units;
-        }
-        if self.warm || (draw < own && draw >= own * sharing.unseen_share(own, self.l2_units)) {
-            return Supply::Present;
-        }
-        if draw < own {
-            return Supply::Nobody;
-        }
-        // Blocks of the first wave start together; later ones follow those before them at the pace so far.
-        let position = self.grid.position(block).to_array();
-        let lead = |axis: usize| {
-            strides(self.grid)[axis]
-                * if sharing.along[axis] > ALL_SHARED {
-                    position[axis].into()
-                } else {
-                    u64::from(sharing.along[axis] > 0.0)
-                }
-        };
-        let blocks_ahead = (0..3).map(lead).sum::<u64>().min(block.saturating_sub(self.first_wave));
-        let lead = now * blocks_ahead / block.max(1);
-        // A warp that lags behind others on its SM lags as far behind those on other SMs that read the same.
-        if is_common {
-            Supply::Ahead(lead.max((now as f64 * behind) as Cycle))
+        let (draw, since) = if sharing.is_common() || own >= ALL_SHARED || sharing.population.is_some() {
+            (fraction(self.draws), now)
         } else {
-            Supply::Beside(lead.max(now.saturating_sub(since)))
+            self.draw_in_order(&sharing, (block, buffer), units, now)
+        };
+        if self.warm {
+            Supply::Present
+        } else if draw < own {
+            if draw < own * sharing.unseen_share(own, self.l2_units) { Supply::Nobody } else { Supply::Present }
+        } else if sharing.is_common() {
+            // A warp that lags behind others on its SM lags as far behind those on other SMs that read the same.
+            Supply::Ahead(self.lead(&sharing, block, now).max((now as f64 * behind) as Cycle))
+        } else {
+            Supply::Beside(self.lead(&sharing, block, now).max(now.saturating_sub(since)))
         }
+    }
+
+    /// Where neighbours overlap, each brings in what it reads first, and finds the rest brought in by the others. So
+    /// the draw is how far the block has come through its units. Also returns when it began.
+    fn draw_in_order(&mut self, sharing: &Sharing, reader: (u64, usize), units: f64, now: Cycle) -> (f64, Cycle) {
+        let (missed, since) = self.misses.entry(reader).or_insert((0.0, now));
+        let draw = (*missed + fraction(self.draws) * units) / sharing.per_block;
+        *missed += units;
+        (draw, *since)
+    }
+
+    /// By how many cycles the first block to read the same is ahead. Blocks of the first wave start together; later
+    /// ones follow those before them at the pace so far.
+    fn lead(&self, sharing: &Sharing, block: u64, now: Cycle) -> Cycle {
+        let position = self.grid.position(block).to_array();
+        let steps = |axis: usize| match sharing.along[axis] {
+            share if share > ALL_SHARED => position[axis].into(),
+            share => u64::from(share > 0.0),
+        };
+        let blocks_ahead: u64 = (0..3).map(|axis| strides(self.grid)[axis] * steps(axis)).sum();
+        now * blocks_ahead.min(block.saturating_sub(self.first_wave)) / block.max(1)
     }
 
     /// Whether another block pays for writing this line back.
@@ -236,7 +186,7 @@ impl Sharing {
         let ends = all.filter_map(|units| Some((*units.first()?, *units.last()?)));
         let (lowest, highest) = ends.reduce(|one, other| (one.0.min(other.0), one.1.max(other.1))).unwrap_or_default();
 
-        let mut numbers = BTreeSet::new();
+        let mut numbers = FxHashSet::default();
         let far: Vec<_> = survey.spread().filter(|visit| numbers.insert(visit.number)).collect();
         let mut units: Vec<u64> = far.iter().flat_map(|visit| visit.footprint.of(buffer, direction)).copied().collect();
         units.sort_unstable();
@@ -264,6 +214,11 @@ impl Sharing {
             sharing.population = Some(extent);
         }
         sharing
+    }
+
+    /// Whether all the blocks along some axis touch the same.
+    fn is_common(&self) -> bool {
+        self.along.iter().any(|&share| share > ALL_SHARED)
     }
 
     /// The share of a block's units that no neighbour along the first `axes` axes brings in.

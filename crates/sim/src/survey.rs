@@ -7,8 +7,8 @@ use warpscope_model::{Diagnostic, Dim3};
 
 use crate::Plan;
 use crate::execute::{Block, Effect, Executor, Step, Warp};
+use crate::footprint::{Footprint, Tracks};
 use crate::inspect::{Inspector, divides};
-use crate::sharing::Footprint;
 use crate::walk::{Visitor, Walk};
 
 /// Warp instructions for blocks from across the grid: when they cost the same, and when they do not.
@@ -55,6 +55,8 @@ pub struct Survey {
     pub work: u64,
     walk: Walk,
     current: Option<Visit>,
+    /// Of the current block, until it has been followed far enough.
+    tracks: Option<Tracks>,
     queue: VecDeque<(u64, Role)>,
     plan: Plan,
     pub inspector: Inspector,
@@ -62,7 +64,7 @@ pub struct Survey {
     swept: u64,
 }
 
-impl Visitor for (&mut Visit, &mut Inspector) {
+impl Visitor for (&mut Option<Tracks>, &mut Inspector) {
     #[inline(always)]
     fn watches(&self, at: usize) -> bool {
         self.1.watches(at)
@@ -75,8 +77,8 @@ impl Visitor for (&mut Visit, &mut Inspector) {
 
     #[inline(always)]
     fn after(&mut self, executor: &Executor, warp: &Warp, block: &Block, at: usize, step: Step) {
-        if step.effect == Effect::Access {
-            self.0.footprint.add(&executor.access);
+        if let (Effect::Access, Some(tracks)) = (step.effect, &mut *self.0) {
+            tracks.add(&executor.access);
         }
         self.1.after(executor, warp, block, at, step);
     }
@@ -105,6 +107,7 @@ impl Survey {
             work: 0,
             walk,
             current: None,
+            tracks: None,
             queue,
             plan,
             swept: 0,
@@ -116,9 +119,12 @@ impl Survey {
         let kernel = self.executor.kernel.clone();
         let Some(mut visit) = self.current.take().or_else(|| self.next_visit()) else { return Ok(true) };
         let before = self.walk.executed;
-        if let Err(error) =
-            self.walk.round(&kernel, &mut self.executor, self.plan.warp_limit(), &mut (&mut visit, &mut self.inspector))
-        {
+        if let Err(error) = self.walk.round(
+            &kernel,
+            &mut self.executor,
+            self.plan.warp_limit(),
+            &mut (&mut self.tracks, &mut self.inspector),
+        ) {
             self.waits_for_others =
                 self.walk.exceeds(self.plan.warp_limit()) && kernel.grid.count() > 1 && self.polls_memory();
             return if self.waits_for_others { Ok(true) } else { Err(error) };
@@ -126,12 +132,12 @@ impl Survey {
         self.work += self.walk.executed - before;
         let needs_cost =
             self.visits.is_empty() || (visit.role == Role::Spread && self.plan == Plan::Default && self.is_uneven());
-        if self.walk.executed >= GLANCE && !self.visits.is_empty() {
-            visit.footprint.close();
+        let (is_finished, is_long) = (self.walk.block.is_finished(), self.walk.executed >= GLANCE);
+        if let Some(tracks) = self.tracks.take_if(|_| is_finished || (is_long && !self.visits.is_empty())) {
+            visit.footprint = tracks.finish();
         }
-        if self.walk.block.is_finished() || (self.walk.executed >= GLANCE && !needs_cost) {
-            visit.footprint.close();
-            let cost = self.walk.block.is_finished().then_some(self.walk.executed);
+        if is_finished || (is_long && !needs_cost) {
+            let cost = is_finished.then_some(self.walk.executed);
             self.visits.extend((visit.role != Role::Swept).then_some(Visit { cost, ..visit }));
         } else {
             self.current = Some(visit);
@@ -148,8 +154,8 @@ impl Survey {
                     (&self.executor.kernel, if role == Role::Edge { self.plan.patience() } else { 0 });
                 self.walk.restart(kernel, number);
                 self.inspector.restart(kernel, patience);
-                let footprint = if role == Role::Swept { Footprint::closed() } else { Footprint::default() };
-                return Some(Visit { number, role, cost: None, footprint });
+                self.tracks = (role != Role::Swept).then(Tracks::default);
+                return Some(Visit { number, role, cost: None, footprint: Footprint::default() });
             };
             if role != Role::Swept {
                 self.visits.push(Visit { role, ..known.clone() });
@@ -188,7 +194,8 @@ impl Survey {
     pub fn blocks_communicate(&self) -> bool {
         let near = || self.visits.iter().take(MOST_EVEN_BLOCKS);
         near().any(|reader| {
-            near().any(|writer| writer.number != reader.number && reader.footprint.depends_on(&writer.footprint))
+            let inputs = reader.footprint.inputs();
+            near().any(|writer| writer.number != reader.number && writer.footprint.changes_any(&inputs))
         })
     }
 

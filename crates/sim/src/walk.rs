@@ -38,7 +38,7 @@ pub struct Walk {
 impl Walk {
     pub fn new(kernel: &Kernel, number: u64) -> Self {
         let warps = vec![Default::default(); kernel.warps_per_block() as usize];
-        let mut walk = Self { block: Block::new(kernel, number), warps, running: 0, waiting: 0, executed: 0 };
+        let mut walk = Self { block: Block::default(), warps, running: 0, waiting: 0, executed: 0 };
         walk.restart(kernel, number);
         walk
     }
@@ -48,7 +48,8 @@ impl Walk {
             warp.restart(kernel, index);
             *executed = 0;
         }
-        (self.block, self.waiting, self.executed) = (Block::new(kernel, number), 0, 0);
+        self.block.restart(kernel, number);
+        (self.waiting, self.executed) = (0, 0);
         self.running = !u32::MAX.unbounded_shl(kernel.warps_per_block());
     }
 

@@ -13,7 +13,7 @@ use crate::prepare::{prepare, unused_settings};
 
 /// Runs a scenario to its end.
 pub fn run(scenario: &Scenario) -> Result<Report, Failure> {
-    let mut simulation = Simulation::start(scenario)?;
+    let mut simulation = Simulation::start(scenario)?.without_checkpoints();
     simulation.finish()?;
     Ok(simulation.report())
 }
@@ -47,6 +47,13 @@ impl Simulation {
         Ok(Self { run, setup, compiled, other_blocks, first_fault: None })
     }
 
+    /// Makes the run faster and smaller, and any later [`Simulation::zoom`] or [`Simulation::trace`] slower.
+    #[must_use]
+    pub fn without_checkpoints(mut self) -> Self {
+        self.run.forgo_checkpoints();
+        self
+    }
+
     /// What runs. A guessed block may yet give way to another, if the kernel runs out of bounds with it.
     pub fn setup(&self) -> &Setup {
         &self.setup
@@ -65,6 +72,11 @@ impl Simulation {
             }
             Err(fault)
         })
+    }
+
+    /// The warp instructions that have been timed so far. Looking the launch over comes first, and counts for none.
+    pub fn timed_instructions(&self) -> u64 {
+        self.run.timed_instructions()
     }
 
     pub fn finish(&mut self) -> Result<(), Failure> {

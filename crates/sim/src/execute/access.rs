@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 pub use warpscope_model::{Direction, Space};
 use wide::{i8x16, i32x4};
 
-use super::lanes::{Each, LANES, Row, from_fn, join, mask_of_signs, narrowed, vectors};
+use super::lanes::{Each, LANES, Row, each_bit, from_fn, join, mask_of_signs, narrowed, vector};
 
 /// Neighbouring lanes whose addresses are consecutive, or all the same. Most accesses are one or two such runs.
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +59,7 @@ impl LaneRun {
 #[inline(always)]
 fn is_uniform(row: &Row) -> bool {
     let first = i32x4::splat(row[0] as i32);
-    vectors(row).into_iter().fold(i32x4::splat(-1), |same, words| same & words.simd_eq(first)).all()
+    (0..LANES / 4).fold(i32x4::splat(-1), |same, at| same & vector(row, at).simd_eq(first)).all()
 }
 
 /// How far each lane's word is beyond that of the lane before, as far as a byte can tell.
@@ -67,8 +67,7 @@ fn is_uniform(row: &Row) -> bool {
 fn differences(row: &Row) -> [i8x16; 2] {
     let before =
         |at: usize| if at == 0 { [row[0], row[0], row[1], row[2]] } else { from_fn(|lane| row[4 * at - 1 + lane]) };
-    let own = vectors(row);
-    narrowed(|at| own[at] - bytemuck::cast::<_, i32x4>(before(at)))
+    narrowed(|at| vector(row, at) - bytemuck::cast::<_, i32x4>(before(at)))
 }
 
 #[inline(always)]
@@ -88,15 +87,20 @@ impl Access {
         let [consecutive, repeated] = [bytes, 0].each(|by| follows & lanes_that_step(steps, by));
         self.mask = mask;
         self.runs.clear();
+        let address = |lane: usize| match high {
+            Some(high) => join(low[lane % LANES], high[lane % LANES]).wrapping_add(offset),
+            None => low[lane % LANES].wrapping_add(offset as u32).into(),
+        };
+        if consecutive | repeated == 0 {
+            let alone = |lane| LaneRun { address: address(lane), first: lane as u8, lanes: 1, broadcast: false };
+            return self.runs.extend(each_bit(mask).map(alone));
+        }
         let mut rest = mask;
         while rest != 0 {
             let first = rest.trailing_zeros();
             let [stepping, staying] = [consecutive, repeated].each(|lanes| (lanes >> first >> 1).trailing_ones());
             let lanes = 1 + stepping.max(staying);
-            let address = match high {
-                Some(high) => join(low[first as usize], high[first as usize]).wrapping_add(offset),
-                None => low[first as usize].wrapping_add(offset as u32).into(),
-            };
+            let address = address(first as usize);
             self.runs.push(LaneRun { address, first: first as u8, lanes: lanes as u8, broadcast: staying > 0 });
             rest &= u32::MAX.unbounded_shl(first + lanes);
         }

@@ -4,7 +4,7 @@ use warpscope_isa::{Instruction, Modifier, Opcode};
 
 use super::decode::{Choice, compute, compute_with};
 use super::float::{canonical, canonical_double, flushed};
-use super::halves::{narrow, widen};
+use super::halves::{narrow, to_half, widen};
 use super::lanes::{Each, Lanes};
 use super::operation::Operation;
 use super::rounding::{Rounding, sticky};
@@ -43,7 +43,7 @@ pub fn choose(instruction: &Instruction) -> Option<Choice> {
 }
 
 fn float_to_half(bits: u32) -> u32 {
-    narrow(f32::from_bits(bits).into())
+    to_half(f32::from_bits(bits))
 }
 
 fn convert(op: &Operation, lanes: &mut Lanes) {

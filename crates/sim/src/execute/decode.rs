@@ -1,19 +1,18 @@
 //! From instructions to operations.
 
-use std::collections::BTreeMap;
-
+use rustc_hash::FxHashMap;
 use half::f16;
 use warpscope_isa::{Class, File, Instruction, Modifier, Opcode, Operand, Part, Program, Register, Value};
 use warpscope_model::Diagnostic;
 
 use super::constants::Constants;
-use super::lanes::{Flag, LANES, Row, RowId};
+use super::lanes::{Flag, LANES, RowId, Stored};
 use super::operation::{Action, Adjustment, Adjustments, Compute, Operation};
 use super::{control, convert, float, halves, integer, memory, warp};
 
 pub struct Decoded {
     pub operations: Vec<Operation>,
-    pub pool: Vec<Row>,
+    pub pool: Vec<Stored>,
     /// Rows that each warp needs.
     pub rows: usize,
 }
@@ -27,8 +26,8 @@ pub fn decode(program: &Program, constants: &Constants) -> Result<Decoded, Diagn
     // Calls to the driver use R4 to R7, and an operand of the wrong width must not reach past the end.
     let uniform_base = named(File::General).max(8);
     let rows = (uniform_base + named(File::Uniform) + 3) as usize;
-    let pool = vec![[0; LANES]; RowId::RESERVED];
-    let mut decoder = Decoder { program, constants, uniform_base, pool, pooled: BTreeMap::new() };
+    let pool = vec![Stored::default(); RowId::RESERVED];
+    let mut decoder = Decoder { program, constants, uniform_base, pool, pooled: FxHashMap::default() };
     let operations = program.instructions.iter().map(|instruction| {
         let unsupported = || Diagnostic::error(format!("`{instruction}` is not supported")).at(instruction.span);
         decoder.operation(instruction).ok_or_else(unsupported)
@@ -51,8 +50,8 @@ pub struct Decoder<'a> {
     pub program: &'a Program,
     constants: &'a Constants,
     uniform_base: u32,
-    pool: Vec<Row>,
-    pooled: BTreeMap<(u32, Option<u32>), RowId>,
+    pool: Vec<Stored>,
+    pooled: FxHashMap<(u32, Option<u32>), RowId>,
 }
 
 /// An action and its mode.
@@ -180,7 +179,7 @@ impl Decoder<'_> {
     fn pooled(&mut self, low: u32, high: Option<u32>) -> RowId {
         *self.pooled.entry((low, high)).or_insert_with(|| {
             let id = RowId::pooled(self.pool.len() as u32);
-            self.pool.extend([[low; LANES], [high.unwrap_or(0); LANES]]);
+            self.pool.extend([Stored([low; LANES]), Stored([high.unwrap_or(0); LANES])]);
             id
         })
     }

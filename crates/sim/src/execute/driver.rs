@@ -28,7 +28,8 @@ impl Executor {
         lanes: u32,
     ) -> Result<(), Fault> {
         for lane in each_bit(lanes) {
-            let [first, second] = [4, 6].map(|register| join(warp.rows[register][lane], warp.rows[register + 1][lane]));
+            let [first, second] =
+                [4, 6].map(|register| join(warp.rows[register].0[lane], warp.rows[register + 1].0[lane]));
             let memories = Memories {
                 kernel: &self.kernel,
                 global: &mut self.global,
@@ -45,7 +46,7 @@ impl Executor {
                 External::Print if self.printed.len() > MAX_PRINTED_BYTES => {}
                 External::Print => {
                     self.printed += &caller.format(first)?;
-                    warp.rows[4][lane] = caller.arguments;
+                    warp.rows[4].0[lane] = caller.arguments;
                     if self.printed.len() > MAX_PRINTED_BYTES {
                         self.printed += CUT_OFF;
                     }

@@ -56,7 +56,11 @@ impl Executor {
     pub fn thread_name(&self, warp: u32, lane: u32, block: &Block) -> String {
         let (size, grid) = (self.kernel.block, self.kernel.grid);
         let thread = size.position(u64::from(warp) * LANES as u64 + u64::from(lane));
-        format!("thread {} of block {}", coordinates(thread, size), coordinates(block.position, grid))
+        format!(
+            "thread {} of block {}",
+            coordinates(thread, size),
+            coordinates(self.kernel.grid.position(block.number), grid)
+        )
     }
 
     #[cold]

@@ -27,6 +27,12 @@ type Directory = [u32; DIRECTORY_PAGES];
 #[repr(align(64))]
 struct Slab([Page; SLAB_PAGES]);
 
+impl Default for Slab {
+    fn default() -> Self {
+        Self([[0; _]; _])
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct GlobalMemory {
     regions: Vec<Region>,
@@ -145,7 +151,7 @@ impl Region {
     fn add_page(&mut self, offset: u64, needs_contents: bool) -> Result<usize, Box<Diagnostic>> {
         let (number, place) = ((offset / PAGE_BYTES as u64) as usize, self.pages);
         if place / SLAB_PAGES == self.slabs.len() {
-            self.slabs.push(Arc::new(Slab([[0; _]; _])));
+            self.slabs.push(Arc::default());
         }
         if needs_contents {
             let page = &mut Arc::make_mut(&mut self.slabs[place / SLAB_PAGES]).0[place % SLAB_PAGES];

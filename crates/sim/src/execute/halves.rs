@@ -56,11 +56,12 @@ pub fn narrow(value: f64) -> u32 {
     const FLOAT_TAIL: u64 = (1 << 29) - 1;
     let head = f64::from_bits(value.to_bits() & !FLOAT_TAIL);
     let odd = if sticky((head, value - head)) == head { 0 } else { 1 };
-    if value.is_nan() {
-        0x7fff
-    } else {
-        f16::from_f32_const(f32::from_bits((head as f32).to_bits() | odd)).to_bits().into()
-    }
+    to_half(if value.is_nan() { f32::NAN } else { f32::from_bits((head as f32).to_bits() | odd) })
+}
+
+#[inline(always)]
+pub fn to_half(value: f32) -> u32 {
+    if value.is_nan() { 0x7fff } else { f16::from_f32_const(value).to_bits().into() }
 }
 
 #[inline(always)]

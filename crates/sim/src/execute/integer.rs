@@ -6,7 +6,7 @@ use wide::{i32x4, u32x4};
 use super::constants::Constants;
 use super::decode::{COMBINATIONS, Choice, combination, comparison, compute, compute_with, immediate};
 use super::lanes::{
-    Each, Flag, LANES, Lanes, Row, all_or_none, each_bit, from_fn, has_lane, join, mask_of, select, vectors,
+    Each, Flag, LANES, Lanes, Row, all_or_none, each_bit, from_fn, has_lane, join, mask_of, select, vector,
 };
 use super::operation::Operation;
 
@@ -283,7 +283,7 @@ fn wide_sum<const SIGNED: bool>(op: &Operation, lanes: &mut Lanes) -> [Row; 2] {
         true => a.mul_keep_high(b),
         false => bytemuck::cast(bytemuck::cast::<_, u32x4>(a).mul_keep_high(bytemuck::cast(b))),
     };
-    let highs: [_; LANES / 4] = from_fn(|at| high_product(vectors(a)[at], vectors(b)[at]));
+    let highs: [_; LANES / 4] = from_fn(|at| high_product(vector(a, at), vector(b, at)));
     let add = |[low, high]: [Row; 2], term: &Row| {
         let low: Row = from_fn(|lane| low[lane].wrapping_add(term[lane]));
         [low, from_fn(|lane| high[lane].wrapping_add((low[lane] < term[lane]).into()))]

@@ -1,5 +1,7 @@
 //! Registers as rows of 32 lanes. They run as SIMD.
 
+use std::num::NonZero;
+
 use bytemuck::Pod;
 use wide::{i8x16, i16x8, i32x4};
 
@@ -8,6 +10,11 @@ pub const ALL_LANES: u32 = u32::MAX;
 
 /// One register in every lane. Uniform registers, immediates and constants are rows too, so each operation exists once.
 pub type Row = [u32; LANES];
+
+/// A row where it is kept: on two lines of the host's cache, and aligned for SIMD.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub struct Stored(pub Row);
 
 const LANE_BITS: Row = {
     let mut bits = [0; LANES];
@@ -71,8 +78,8 @@ impl Flag {
 
 /// A warp's registers during one instruction. Writes reach only the lanes in `mask`.
 pub struct Lanes<'a> {
-    pub own: &'a mut [Row],
-    pub pool: &'a mut [Row],
+    pub own: &'a mut [Stored],
+    pub pool: &'a mut [Stored],
     pub predicates: &'a mut [u32; Flag::COUNT],
     pub mask: u32,
     /// The lanes that take part. It differs from `mask` where the result is uniform.
@@ -82,21 +89,21 @@ pub struct Lanes<'a> {
 impl Lanes<'_> {
     #[inline(always)]
     pub fn row(&self, id: RowId) -> &Row {
-        if id.0 < RowId::POOLED { &self.own[id.0 as usize] } else { &self.pool[(id.0 - RowId::POOLED) as usize] }
+        if id.0 < RowId::POOLED { &self.own[id.0 as usize].0 } else { &self.pool[(id.0 - RowId::POOLED) as usize].0 }
     }
 
     #[inline(always)]
     pub fn row_mut(&mut self, id: RowId) -> &mut Row {
         if id.0 < RowId::POOLED {
-            &mut self.own[id.0 as usize]
+            &mut self.own[id.0 as usize].0
         } else {
-            &mut self.pool[(id.0 - RowId::POOLED) as usize]
+            &mut self.pool[(id.0 - RowId::POOLED) as usize].0
         }
     }
 
     /// The rows of an operand of `count` words.
     #[inline(always)]
-    pub fn rows_mut(&mut self, id: RowId, count: usize) -> &mut [Row] {
+    pub fn rows_mut(&mut self, id: RowId, count: usize) -> &mut [Stored] {
         let rows = if id.0 < RowId::POOLED { &mut *self.own } else { &mut *self.pool };
         &mut rows[(id.0 % RowId::POOLED) as usize..][..count]
     }
@@ -175,6 +182,12 @@ pub fn vectors<T: Pod>(row: &[T; LANES]) -> [i32x4; LANES / 4] {
     bytemuck::cast(*row)
 }
 
+/// The four lanes at one position.
+#[inline(always)]
+pub fn vector(row: &Row, at: usize) -> i32x4 {
+    bytemuck::cast(row.as_chunks::<4>().0[at])
+}
+
 #[inline(always)]
 pub fn select(mask: u32, chosen: &Row, other: &Row) -> Row {
     let (mask, bits, chosen, other) = (i32x4::splat(mask as i32), vectors(&LANE_BITS), vectors(chosen), vectors(other));
@@ -212,11 +225,11 @@ pub fn mask_of(test: impl Fn(usize) -> bool) -> u32 {
 
 /// The positions of the set bits, lowest first.
 #[inline(always)]
-pub fn each_bit(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
+pub fn each_bit(bits: impl Into<u64>) -> impl Iterator<Item = usize> + Clone {
     let mut bits = bits.into();
     std::iter::from_fn(move || {
-        let position = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        position
+        let position = NonZero::new(bits)?.trailing_zeros() as usize;
+        bits &= bits - 1;
+        Some(position)
     })
 }

@@ -9,7 +9,7 @@ use super::atomic::Atomic;
 use super::decode::{Choice, Decoder};
 use super::fault::{Fault, Violation};
 use super::global::PAGE_BYTES;
-use super::lanes::{Each, LANES, Lanes, RowId, all_or_none, from_fn, join};
+use super::lanes::{Each, LANES, Lanes, RowId, Stored, all_or_none, from_fn, join};
 use super::memories::{Memories, resolve};
 use super::operation::{Action, Operation};
 use super::{Block, Executor, Warp};
@@ -176,14 +176,17 @@ fn load<const EACH: usize>(memories: &mut Memories, job: &mut Job, runs: &[LaneR
     each_run(memories, (job.transfer, space), runs, |memories, run| {
         if run.lanes == 1 || run.broadcast {
             let value = memories.bytes(space, run.address, EACH)?;
-            for (row, word) in rows.iter_mut().zip(value.chunks(4).map(widen)) {
-                with_usual_length(&mut row[run.range()], |lanes| lanes.fill(word));
+            for (Stored(row), word) in rows.iter_mut().zip(value.chunks(4).map(widen)) {
+                match run.lanes {
+                    1 => row[usize::from(run.first) % LANES] = word,
+                    _ => with_usual_length(&mut row[run.range()], |lanes| lanes.fill(word)),
+                }
             }
             return Ok(());
         }
         for (address, piece) in pieces::<EACH>(run, space) {
             let (values, _) = memories.bytes(space, address, piece.len() * EACH)?.as_chunks::<EACH>();
-            for (word, row) in rows.iter_mut().enumerate() {
+            for (word, Stored(row)) in rows.iter_mut().enumerate() {
                 with_usual_length(&mut row[piece.clone()], |lanes| {
                     let values = &values[..lanes.len()];
                     lanes.iter_mut().zip(values).for_each(|(lane, value)| *lane = widen(&value[part(EACH, word)]));
@@ -197,7 +200,7 @@ fn load<const EACH: usize>(memories: &mut Memories, job: &mut Job, runs: &[LaneR
 fn store<const EACH: usize>(memories: &mut Memories, job: &mut Job, runs: &[LaneRun]) -> Result<(), Box<Fault>> {
     let (rows, space) = (&*job.lanes.rows_mut(job.op.sources[0], EACH.div_ceil(4)), job.space);
     let put = |value: &mut [u8], lane: usize| {
-        for (bytes, row) in value.chunks_mut(4).zip(rows) {
+        for (bytes, Stored(row)) in value.chunks_mut(4).zip(rows) {
             bytes.copy_from_slice(&row[lane % LANES].to_le_bytes()[..bytes.len()]);
         }
     };
@@ -210,8 +213,8 @@ fn store<const EACH: usize>(memories: &mut Memories, job: &mut Job, runs: &[Lane
         for (address, piece) in pieces::<EACH>(run, space) {
             let bytes = memories.bytes_mut(space, address, piece.len() * EACH)?;
             match EACH {
-                4 if piece.len() == LANES => bytes.copy_from_slice(bytemuck::bytes_of(&rows[0])),
-                4 => bytes.copy_from_slice(bytemuck::cast_slice(&rows[0][piece])),
+                4 if piece.len() == LANES => bytes.copy_from_slice(bytemuck::bytes_of(&rows[0].0)),
+                4 => bytes.copy_from_slice(bytemuck::cast_slice(&rows[0].0[piece])),
                 _ => bytes.as_chunks_mut::<EACH>().0.iter_mut().zip(piece).for_each(|(value, lane)| put(value, lane)),
             }
         }
@@ -224,7 +227,7 @@ fn move_local(memories: &mut Memories, job: &mut Job, runs: &[LaneRun]) -> Resul
     let (each, loads) = (usize::from(job.transfer.bytes), job.transfer.direction == Direction::Load);
     let rows = job.lanes.rows_mut(if loads { job.op.result } else { job.op.sources[0] }, each.div_ceil(4));
     each_run(memories, (job.transfer, Space::Local), runs, |memories, run| {
-        for (offset, row) in (0..).step_by(4).zip(rows.iter_mut()) {
+        for (offset, Stored(row)) in (0..).step_by(4).zip(rows.iter_mut()) {
             if run.broadcast && each >= 4 {
                 let (held, row) = (&mut memories.local_row(run.address + offset)?[run.range()], &mut row[run.range()]);
                 if loads {
@@ -262,7 +265,10 @@ fn update(memories: &mut Memories, job: &mut Job, runs: &[LaneRun]) -> Result<()
                 4 => update_one(memories, (space, lane, address), 4, atomic, operands),
                 bytes => update_one(memories, (space, lane, address), bytes.min(8), atomic, operands),
             }?;
-            results.iter_mut().zip([returned as u32, (returned >> 32) as u32]).for_each(|(row, word)| row[lane] = word);
+            results
+                .iter_mut()
+                .zip([returned as u32, (returned >> 32) as u32])
+                .for_each(|(row, word)| row.0[lane] = word);
         }
         Ok(())
     })
@@ -316,11 +322,10 @@ fn widen(bytes: &[u8]) -> u32 {
     u32::from_le_bytes(word)
 }
 
-/// Lets the compiler see the length of a lane, a whole warp or half of one, so that it needs no loop for those.
+/// Lets the compiler see the length of a whole or half warp, so that it needs no loop for those.
 #[inline(always)]
 fn with_usual_length(row: &mut [u32], work: impl Fn(&mut [u32])) {
     match row.len() {
-        1 => work(&mut row[..1]),
         LANES => work(&mut row[..LANES]),
         16 => work(&mut row[..16]),
         _ => work(row),

@@ -24,18 +24,18 @@ mod warp;
 
 use std::sync::Arc;
 
-pub use access::{Access, Direction, Space};
+pub use access::{Access, Direction, LaneRun, Space};
 use control::Reduction;
 use fault::Fault;
 pub use fault::verb;
 pub use global::{GlobalMemory, PAGE_BYTES, locate};
 pub use kernel::Kernel;
-use lanes::{ALL_LANES, Flag, Lanes, Row, from_fn};
+use lanes::{ALL_LANES, Flag, Lanes, Row, Stored, from_fn};
 pub use lanes::{LANES, each_bit};
 use operation::{Action, Operation};
 use paths::Paths;
 use warpscope_isa::{Abi, Special};
-use warpscope_model::{Diagnostic, Dim3};
+use warpscope_model::Diagnostic;
 
 /// What an instruction did that the timing must know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,15 +56,15 @@ pub struct Warp {
     /// Its number within the block.
     pub index: u32,
     paths: Paths,
-    rows: Vec<Row>,
+    rows: Vec<Stored>,
     predicates: [u32; Flag::COUNT],
     local: Vec<Row>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Block {
     pub number: u64,
-    position: Dim3,
+    position: [u32; 3],
     shared: Vec<u8>,
     live_warps: u32,
     waiting_warps: u32,
@@ -79,7 +79,7 @@ pub struct Executor {
     pub global: GlobalMemory,
     pub access: Access,
     pub printed: String,
-    pool: Vec<Row>,
+    pool: Vec<Stored>,
 }
 
 /// One instruction, done.
@@ -113,23 +113,29 @@ impl Warp {
         let threads = kernel.block.count() as u32 - index * LANES as u32;
         self.index = index;
         self.paths.restart(!ALL_LANES.unbounded_shl(threads));
-        self.rows.resize(kernel.rows, [0; LANES]);
+        self.rows.resize(kernel.rows, Stored::default());
         self.predicates = [0; Flag::COUNT];
         self.predicates[usize::from(Flag::ALWAYS)] = ALL_LANES;
     }
 }
 
 impl Block {
-    pub fn new(kernel: &Kernel, number: u64) -> Self {
-        Self {
+    /// Starts over as another block, in the same shared memory.
+    pub fn restart(&mut self, kernel: &Kernel, number: u64) {
+        let mut shared = std::mem::take(&mut self.shared);
+        shared.clear();
+        shared.resize(kernel.shared_bytes as usize, 0);
+        *self = Self {
             number,
-            position: kernel.grid.position(number),
-            shared: vec![0; kernel.shared_bytes as usize],
+            position: kernel.grid.position(number).to_array(),
+            shared,
             live_warps: kernel.warps_per_block(),
-            waiting_warps: 0,
-            votes: (None, 0, 0),
-            barrier_result: 0,
-        }
+            ..Self::default()
+        };
+    }
+
+    pub fn shared(&self) -> &[u8] {
+        &self.shared
     }
 
     /// Up to four bytes of its shared memory.
@@ -235,9 +241,9 @@ impl Executor {
             Special::ThreadX => thread(0),
             Special::ThreadY => thread(1),
             Special::ThreadZ => thread(2),
-            Special::BlockX => [block.position.x; LANES],
-            Special::BlockY => [block.position.y; LANES],
-            Special::BlockZ => [block.position.z; LANES],
+            Special::BlockX => [block.position[0]; LANES],
+            Special::BlockY => [block.position[1]; LANES],
+            Special::BlockZ => [block.position[2]; LANES],
             Special::Lane => from_fn(|lane| lane as u32),
             Special::LaneMaskEqual => from_fn(|lane| 1 << lane),
             Special::LaneMaskLess => from_fn(|lane| !(ALL_LANES << lane)),

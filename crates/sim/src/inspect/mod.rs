@@ -5,22 +5,20 @@ mod overruns;
 mod races;
 mod undefined;
 
-use std::collections::BTreeSet;
-
-use warpscope_model::Diagnostic;
+use warpscope_model::{Diagnostic, sort_by_rank};
 
 use self::barriers::Barriers;
 use self::overruns::Overruns;
 use self::races::Races;
 use self::undefined::Undefined;
 pub use self::undefined::divides;
-use crate::execute::{Block, Effect, Executor, Kernel, LANES, Space, Step, Warp};
+use crate::execute::{Block, Effect, Executor, Kernel, LANES, LaneRun, Space, Step, Warp};
 use crate::walk::Visitor;
 
 /// No more findings than this are of one kind.
 const MOST_OF_A_KIND: usize = 3;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
     Overrun,
     Barrier,
@@ -51,18 +49,17 @@ impl Act {
 /// Each kind of mistake, once for each line.
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
-    places: BTreeSet<(Kind, u32)>,
-    found: Vec<(Kind, Diagnostic)>,
+    found: Vec<(Kind, u32, Diagnostic)>,
 }
 
 impl Findings {
     /// The gravest first. A race also leaves memory unwritten when it is read, which is then not worth saying.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let has_race = self.found.iter().any(|&(kind, _)| kind == Kind::Race);
+        let has_race = self.found.iter().any(|&(kind, ..)| kind == Kind::Race);
         let mut found: Vec<_> =
-            self.found.iter().filter(|&&(kind, _)| !(has_race && kind == Kind::Uninitialized)).collect();
-        found.sort_by_key(|(kind, _)| kind);
-        found.into_iter().map(|(_, diagnostic)| diagnostic.clone()).collect()
+            self.found.iter().filter(|&&(kind, ..)| !(has_race && kind == Kind::Uninitialized)).collect();
+        sort_by_rank(&mut found, |found| found.0 as u64);
+        found.into_iter().map(|(.., diagnostic)| diagnostic.clone()).collect()
     }
 }
 
@@ -76,10 +73,10 @@ struct Scene<'a> {
 impl Scene<'_> {
     fn report(&mut self, kind: Kind, at: u32, describe: impl FnOnce(&Self) -> Diagnostic) {
         let span = self.executor.kernel.program.instructions[at as usize].span;
-        let has_room = self.findings.places.range((kind, 0)..=(kind, u32::MAX)).count() < MOST_OF_A_KIND;
-        if has_room && self.findings.places.insert((kind, span.line)) {
+        let mut lines = self.findings.found.iter().filter(|found| found.0 == kind).map(|found| found.1);
+        if lines.clone().count() < MOST_OF_A_KIND && !lines.any(|line| line == span.line) {
             let diagnostic = describe(self).at(span);
-            self.findings.found.push((kind, diagnostic));
+            self.findings.found.push((kind, span.line, diagnostic));
         }
     }
 
@@ -99,12 +96,10 @@ impl Scene<'_> {
     }
 }
 
-/// Each lane of the last access, with its offset in shared memory.
-fn shared_offsets(executor: &Executor) -> impl Iterator<Item = (usize, u32)> {
-    executor
-        .access
-        .addresses()
-        .map(|(lane, address)| (lane, (address as u32).wrapping_sub(executor.kernel.abi.shared_start)))
+/// The runs of the last access, with offsets in shared memory for their addresses.
+fn shared_runs(executor: &Executor) -> impl Iterator<Item = LaneRun> {
+    let offset = |run: &LaneRun| (run.address as u32).wrapping_sub(executor.kernel.abi.shared_start).into();
+    executor.access.runs.iter().map(move |run| LaneRun { address: offset(run), ..*run })
 }
 
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 use warpscope_isa::{Class, Modifier};
 use warpscope_model::Diagnostic;
 
-use super::{Act, Kind, Scene, shared_offsets};
+use super::{Act, Kind, Scene, shared_runs};
 use crate::execute::{Direction, Kernel, Warp, verb};
 
 /// What has been done to a piece of shared memory since the last barrier.
@@ -12,6 +12,8 @@ struct Uses {
     barriers: u32,
     /// For each [`Direction`], acts of two different warps.
     acts: [[Option<Act>; 2]; 3],
+    /// A bit for each that has any.
+    directions: u8,
     value: u32,
 }
 
@@ -61,26 +63,32 @@ impl Races {
             Store => &[Load, Store, Atomic],
             Atomic => &[Load, Store],
         };
-        for (lane, start) in shared_offsets(scene.executor) {
-            let act = Act::new(warp, lane, at);
-            for offset in (start..start + access.bytes).step_by(self.piece as usize) {
-                let uses = &mut self.uses[(offset / self.piece) as usize];
+        let rival_bits: u8 = rivals.iter().map(|&rival| 1 << rival as u8).sum();
+        for run in shared_runs(scene.executor) {
+            // The other lanes of a broadcast would find what its first does.
+            let (start, pieces) = (run.address as u32, run.bytes(access.bytes) >> self.piece.ilog2());
+            let all_uses = &mut self.uses[(start >> self.piece.ilog2()) as usize..][..pieces as usize];
+            for (within, uses) in (0..).step_by(self.piece as usize).zip(all_uses) {
+                let lane = usize::from(run.first) + (within >> access.bytes.ilog2()) as usize;
+                let (act, offset) = (Act::new(warp, lane, at), start + within);
                 if uses.barriers != self.barriers {
                     *uses = Uses { barriers: self.barriers, ..Uses::default() };
                 }
                 // Warps that all store the same value, as to a flag, agree whatever their order.
                 let value = || scene.block.shared_value(offset, self.piece);
                 let repeats = access.direction == Store && std::mem::replace(&mut uses.value, value()) == uses.value;
-                for &rival in rivals.iter().filter(|&&rival| !(repeats && rival == Store)) {
-                    if let Some(other) =
-                        uses.acts[rival as usize].into_iter().flatten().find(|other| other.warp() != act.warp())
-                    {
-                        report(scene, offset, (other, rival), (act, access.direction));
+                if uses.directions & rival_bits != 0 {
+                    for &rival in rivals.iter().filter(|&&rival| !(repeats && rival == Store)) {
+                        let mut acts = uses.acts[rival as usize].into_iter().flatten();
+                        if let Some(other) = acts.find(|other| other.warp() != act.warp()) {
+                            report(scene, offset, (other, rival), (act, access.direction));
+                        }
                     }
                 }
+                uses.directions |= 1 << access.direction as u8;
                 let [first, second] = &mut uses.acts[access.direction as usize];
-                if first.get_or_insert(act).warp() != act.warp() {
-                    second.get_or_insert(act);
+                if second.is_none() && first.get_or_insert(act).warp() != act.warp() {
+                    *second = Some(act);
                 }
             }
         }
@@ -88,6 +96,7 @@ impl Races {
 }
 
 /// Names the later of the two in the program, since the barrier is missing before that.
+#[cold]
 fn report(scene: &mut Scene, offset: u32, one: (Act, Direction), other: (Act, Direction)) {
     let ((earlier, was), (later, is)) = if one.0.at <= other.0.at { (one, other) } else { (other, one) };
     scene.report(Kind::Race, later.at, |scene| {

@@ -1,12 +1,11 @@
 //! Follows values that mean nothing. Making one is no mistake, since many kernels discard it; using it is.
 
-use std::collections::BTreeMap;
-
+use rustc_hash::FxHashMap;
 use warpscope_isa::{Class, File, Instruction, Modifier, Opcode, Register};
 use warpscope_model::Diagnostic;
 
-use super::{Act, Kind, Scene, shared_offsets};
-use crate::execute::{Direction, Effect, Executor, Kernel, LANES, Space, Step, Warp, each_bit};
+use super::{Act, Kind, Scene, shared_runs};
+use crate::execute::{Access, Direction, Effect, Executor, Kernel, LANES, LaneRun, Space, Step, Warp, each_bit};
 
 /// For each lane, 0 if its value is defined, or else 1 more than the index of its [`Origin`].
 type Marks = [u32; LANES];
@@ -23,7 +22,7 @@ enum Origin {
     Division,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Cell {
     Register(File, u32),
     /// A word of the stack.
@@ -36,7 +35,7 @@ pub struct Undefined {
     makes: Vec<bool>,
     origins: Vec<(Origin, Act)>,
     /// By warp. Only cells with a mark are here.
-    cells: BTreeMap<(u32, Cell), Marks>,
+    cells: FxHashMap<(u32, Cell), Marks>,
     /// For each byte.
     shared: Vec<u32>,
     /// Found before an instruction overwrites its sources: the lanes that a shuffle reads, the marks that a selection
@@ -53,11 +52,11 @@ impl Undefined {
     pub fn new(kernel: &Kernel) -> Self {
         let makes = |instruction: &Instruction| instruction.opcode == Opcode::SHFL || divides(instruction);
         let makes = kernel.program.instructions.iter().map(makes).chain([false]).collect();
-        Self { makes, origins: Vec::new(), cells: BTreeMap::new(), shared: Vec::new(), foreseen: DEFINED }
+        Self { makes, origins: Vec::new(), cells: FxHashMap::default(), shared: Vec::new(), foreseen: DEFINED }
     }
 
     pub fn restart(&mut self, shared_bytes: u32) {
-        (self.origins, self.cells, self.shared) = (Vec::new(), BTreeMap::new(), vec![UNWRITTEN; shared_bytes as usize]);
+        (self.origins, self.cells, self.shared) = (Vec::new(), FxHashMap::default(), vec![UNWRITTEN; shared_bytes as usize]);
     }
 
     #[inline(always)]
@@ -154,10 +153,23 @@ impl Undefined {
         }
     }
 
-    /// A wide load may take in padding, so it is undefined only if all its bytes are.
     fn through_shared(&mut self, scene: &mut Scene, marks: &mut Marks, act: impl Fn(usize) -> Act) {
         let access = &scene.executor.access;
-        for (lane, offset) in shared_offsets(scene.executor) {
+        let is_unmarked = *marks == DEFINED;
+        for run in shared_runs(scene.executor) {
+            let held = &mut self.shared[run.address as usize..][..run.bytes(access.bytes) as usize];
+            match access.direction {
+                Direction::Load if held.iter().fold(0, |any, mark| any | mark) == 0 => {}
+                Direction::Store if is_unmarked => held.fill(0),
+                _ => self.through_each_lane(access, run, marks, &act),
+            }
+        }
+    }
+
+    /// A wide load may take in padding, so it is undefined only if all its bytes are.
+    fn through_each_lane(&mut self, access: &Access, run: LaneRun, marks: &mut Marks, act: impl Fn(usize) -> Act) {
+        for lane in run.range() {
+            let offset = run.address_of(lane, access.bytes) as u32;
             let bytes = offset as usize..(offset + access.bytes) as usize;
             if access.direction != Direction::Store {
                 let held = self.shared[bytes.clone()].iter().copied().min().unwrap_or(0);

@@ -1,10 +1,17 @@
 //! A sectored cache of 128-byte lines. It holds no data, only when the data is there.
 
+use wide::u32x8;
+
 use super::{Cycle, scramble};
 
 pub const LINE_BYTES: u64 = 128;
 pub const SECTOR_BYTES: u64 = 32;
 const WAYS: usize = 8;
+
+#[inline(always)]
+pub fn sector_count(sectors: u8) -> u64 {
+    u64::from((sectors & 15).count_ones())
+}
 
 /// The sectors of one line that an access touches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,8 +28,7 @@ impl Piece {
     /// The packets that carry a store of it to L2: one for each sector, and one more if it has gaps or is a single sector.
     #[inline(always)]
     pub fn store_packets(self) -> u64 {
-        super::banks::sector_count(self.sectors)
-            + u64::from(self.whole != self.sectors || self.sectors.is_power_of_two())
+        sector_count(self.sectors) + u64::from(self.whole != self.sectors || self.sectors.is_power_of_two())
     }
 }
 
@@ -61,11 +67,20 @@ impl Line {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
 struct Set {
     tags: [u32; WAYS],
     /// The ways from the most to the least recently used, four bits each, stored relative to the order 0, 1, 2, ….
     order: u32,
     lines: [Line; WAYS],
+}
+
+impl Set {
+    #[inline(always)]
+    fn way(&self, tag: u32) -> Option<usize> {
+        let matches = u32x8::from_array(self.tags).simd_eq(u32x8::splat(tag)).to_bitmask();
+        Some(matches.trailing_zeros() as usize).filter(|&way| way < WAYS)
+    }
 }
 
 const FIRST_ORDER: u32 = 0x7654_3210;
@@ -96,12 +111,19 @@ impl Cache {
         ((near % self.places.len() as u32) as usize, near + 1)
     }
 
+    /// Reads a line's set for nothing, so that the host fetches several from its own memory at once.
+    #[inline(always)]
+    pub fn prefetch(&self, line: u64) {
+        let set = &self.sets[self.places[self.place(line).0] as usize];
+        std::hint::black_box(u64::from(set.order) ^ set.lines[WAYS / 2].arrival ^ set.lines[WAYS - 1].arrival);
+    }
+
     /// What it has of a line, without counting as a use.
     #[inline(always)]
     pub fn peek(&self, line: u64) -> Line {
         let (index, tag) = self.place(line);
         let set = &self.sets[self.places[index] as usize];
-        set.tags.iter().position(|&other| other == tag).map_or(Line::default(), |way| set.lines[way])
+        set.way(tag).map_or(Line::default(), |way| set.lines[way])
     }
 
     /// The entry of a line; an absent one takes the place of the least recently used, with no valid sectors.
@@ -114,7 +136,7 @@ impl Cache {
         }
         let set = &mut self.sets[self.places[index] as usize];
         let order = set.order ^ FIRST_ORDER;
-        let way = set.tags.iter().position(|&other| other == tag).unwrap_or_else(|| {
+        let way = set.way(tag).unwrap_or_else(|| {
             let oldest = (order >> 28) as usize % WAYS;
             (set.tags[oldest], set.lines[oldest]) = (tag, Line::default());
             oldest

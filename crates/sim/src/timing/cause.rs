@@ -1,11 +1,9 @@
 //! Why each warp of an SM is in its state, in one cycle.
 
-use std::collections::BTreeSet;
-
 use warpscope_gpu::{Figure, Policy};
 use warpscope_isa::{Class, File, Instruction, Program, Register};
 use warpscope_model::{
-    Cause, Gate, Issue, Level, Need, Preference, Produced, SchedulerNow, Snapshot, WarpNow, WarpState,
+    Cause, Gate, Issue, Level, Need, Preference, Produced, SchedulerNow, Snapshot, WarpNow, WarpState, sort_by_rank,
 };
 
 use super::model::NO_SCOREBOARD;
@@ -40,8 +38,9 @@ impl Sm {
             model,
             code: &program.instructions,
         };
-        let gates: BTreeSet<_> =
-            model.instructions.iter().map(|timed| timed.gate).filter(|&gate| gate != Gate::Open).collect();
+        let mut gates: Vec<_> = model.instructions.iter().map(|timed| timed.gate).filter(|&gate| gate != Gate::Open).collect();
+        sort_by_rank(&mut gates, |&gate| gate as u64);
+        gates.dedup();
         let schedulers = self.schedulers.iter().map(|scheduler| SchedulerNow {
             slots: each_bit(scheduler.slots)
                 .map(|index| (self.active() >> index & 1 == 1).then(|| inquiry.warp(index)))
@@ -49,7 +48,7 @@ impl Sm {
             gates: gates.iter().map(|&gate| scheduler.gate_now(gate, now)).collect(),
         });
         let mut in_flight: Vec<_> = each_bit(self.active()).flat_map(|index| inquiry.in_flight(index)).collect();
-        in_flight.sort_by_key(|load| load.issue.cycle);
+        sort_by_rank(&mut in_flight, |load| load.issue.cycle);
         Snapshot { sm: tracer.window.sm, cycle: now, schedulers: schedulers.collect(), in_flight }
     }
 }
@@ -103,7 +102,7 @@ impl Inquiry<'_> {
                 (Cause::Constant { until }, Some(figure))
             }
             WarpState::DispatchStall => {
-                let issue = self.last(scheduler.last);
+                let issue = self.last(scheduler.last.slot);
                 let timed = &self.model.instructions[issue.instruction as usize];
                 let figure = match timed.gate {
                     gate if gate.is_queue() => Figure::replays,
@@ -111,7 +110,7 @@ impl Inquiry<'_> {
                     _ if timed.second_pass > 0 => Figure::imad_rate,
                     _ => Figure::register_banks,
                 };
-                (Cause::Dispatch { by: sm.name(scheduler.last), issue, until }, Some(figure))
+                (Cause::Dispatch { by: sm.name(scheduler.last.slot), issue, until }, Some(figure))
             }
             WarpState::AllocationStall => {
                 (Cause::Seat { seated: names(sm.seated & scheduler.slots) }, Some(Figure::issue_pool))
@@ -137,9 +136,9 @@ impl Inquiry<'_> {
     fn passed_over(&self, index: usize) -> Answer {
         let (slot, scheduler) = (&self.sm.slots[index], &self.sm.schedulers[self.sm.slots[index].scheduler.into()]);
         let winner = (self.picks & scheduler.slots).trailing_zeros() as usize;
-        let because = match self.model.costs.policy {
+        let because = match self.model.card.policy() {
             Policy::RoundRobin => Preference::NextInTurn,
-            _ if scheduler.greedy && scheduler.last == winner => Preference::Greedy,
+            _ if scheduler.last.greedy && scheduler.last.slot == winner => Preference::Greedy,
             Policy::OldestBlock if self.sm.slots[winner].block == slot.block => Preference::WaitedLonger,
             Policy::OldestBlock => Preference::OlderBlock,
             Policy::GreedyOldest => Preference::Older,

@@ -1,18 +1,16 @@
 //! One issue: choosing a warp, executing its instruction, and sending that down its pipe.
 
-use warpscope_gpu::Policy;
-use warpscope_model::{Diagnostic, Gate, Issue, Level};
+use warpscope_model::{Diagnostic, Gate, Issue, Level, WarpState};
 
 use super::banks::different_addresses;
 use super::lsu::Passage;
 use super::memory::Client;
 use super::model::{NO_SCOREBOARD, Route, Timed};
-use super::scheduler::Scheduler;
 use super::server::TICKS;
 use super::slot::Scoreboard;
 use super::sm::{Context, Sm};
-use super::{Cycle, SLOTS, Slots};
-use crate::execute::{Direction, Effect, Space, each_bit};
+use super::{Cycle, Slots};
+use crate::execute::{Direction, Effect, Space};
 
 /// From the cycle in which a queued instruction is taken until its source registers are free.
 const SOURCE_READ: Cycle = 10;
@@ -24,10 +22,20 @@ struct Issued {
     dispatch_free_at: Cycle,
 }
 
-impl Issued {
+/// A slot's instruction, on its way from a scheduler.
+#[derive(Clone, Copy)]
+struct Issuing<'a> {
+    index: usize,
+    scheduler: usize,
+    at: usize,
+    timed: &'a Timed,
+    now: Cycle,
+}
+
+impl Issuing<'_> {
     #[inline(always)]
-    fn flows_on(&self) -> bool {
-        matches!(self.effect, Effect::Nothing | Effect::Access)
+    fn holding_until(self, until: Cycle) -> Scoreboard {
+        Scoreboard { until, producer: self.at as u32, state: self.timed.scoreboard }
     }
 }
 
@@ -40,59 +48,58 @@ impl Sm {
         now: Cycle,
         context: &mut Context,
     ) -> Result<(), Box<Diagnostic>> {
-        let mut count = 0;
-        for index in each_bit(eligible) {
-            self.slots[index].eligible_cycles += 1;
-            count += 1;
-        }
-        self.schedulers[scheduler].issue_cycles += 1;
+        let own = &mut self.schedulers[scheduler];
+        let (count, (index, passed_over)) = (eligible.count_ones(), self.rivals.choose(eligible, own.last, now));
+        own.issue_cycles += 1;
         context.schedulers[scheduler].eligible[count as usize] += 1;
         if let Some(recorder) = &mut self.recorder {
             recorder.issue(scheduler, now, count);
         }
-        let index = if count == 1 {
-            eligible.trailing_zeros() as usize
-        } else {
-            self.choose(scheduler, eligible, context.costs.policy)
-        };
-        self.count_competing(index, now, context);
+        let (at, competed) = (self.slots[index].at as usize, now - self.slots[index].counted);
+        let (timed, states) = (&context.code[at], &mut context.instructions[at].states);
+        states[WarpState::NotSelected] += passed_over;
+        states[timed.throttle] += competed - passed_over;
+        self.ready &= !(1 << index);
+        self.wanting[timed.gate as usize] &= !(1 << index);
 
-        let mut at = self.slots[index].at as usize;
-        let mut issued = self.execute(index, scheduler, now, context)?;
-        if context.code[at].pairs && issued.flows_on() && self.can_pair(index, now, context) {
-            at += 1;
-            let second = self.execute_second(index, scheduler, now, context)?;
-            issued = Issued { dispatch_free_at: issued.dispatch_free_at.max(second.dispatch_free_at), ..second };
-        }
-        let timed = &context.code[at];
-        if timed.only_computes || (issued.flows_on() && !timed.converges && timed.route != Route::Fence) {
-            self.await_next(index, now + 1, now + Cycle::from(timed.stall), context);
+        let issuing = Issuing { index, scheduler, at, timed, now };
+        let dispatch_free_at = if timed.is_plain && self.tracer.is_none() {
+            self.count_issue(issuing, context);
+            let dispatch_free_at = self.enter_pipe(issuing);
+            self.await_next(index, at + 1, now + 1, now + Cycle::from(timed.stall), context);
+            dispatch_free_at
         } else {
-            self.turn_aside(index, at, issued.effect, now, issued.done, context)?;
-        }
-        if issued.dispatch_free_at > now + 1 {
-            self.stall_dispatch(scheduler, now + 1, issued.dispatch_free_at, context);
+            self.issue_any(issuing, timed.pairs, context)?
+        };
+        if dispatch_free_at > now + 1 {
+            self.stall_dispatch(scheduler, now + 1, dispatch_free_at, context);
         }
         Ok(())
     }
 
-    #[inline(always)]
-    pub fn choose(&self, scheduler: usize, eligible: Slots, policy: Policy) -> usize {
-        let Scheduler { last, greedy, .. } = self.schedulers[scheduler];
-        // One number orders the warps by their block's age, then by `within`, and then by their slot.
-        let rank = |slot: usize, within: Cycle| u64::from(self.ages[slot % SLOTS]) << 56 | within << 6 | slot as u64;
-        let ranks = each_bit(eligible);
-        let chosen = match policy {
-            Policy::RoundRobin => u64::from(eligible.rotate_right(last as u32 + 1).trailing_zeros()) + last as u64 + 1,
-            _ if greedy & (eligible >> last & 1 == 1) => last as u64,
-            Policy::OldestBlock => ranks.map(|slot| rank(slot, self.slots[slot].last_issue)).fold(u64::MAX, u64::min),
-            Policy::GreedyOldest => ranks.map(|slot| rank(slot, 0)).fold(u64::MAX, u64::min),
-            Policy::GreedyYoungest => ranks.map(|slot| rank(slot, 0)).fold(0, u64::max),
-        };
-        chosen as usize % SLOTS
+    /// Issues an instruction of any kind, and the next if they pair. Returns when the scheduler can dispatch again.
+    #[inline(never)]
+    fn issue_any(&mut self, issuing: Issuing, may_pair: bool, context: &mut Context) -> Result<Cycle, Box<Diagnostic>> {
+        let Issuing { index, scheduler, at, timed, now } = issuing;
+        let Issued { effect, done, dispatch_free_at, .. } = self.execute(issuing, context)?;
+        let flows_on = matches!(effect, Effect::Nothing | Effect::Access);
+        if may_pair && flows_on && self.can_pair(index, now, context) {
+            context.schedulers[scheduler].extra_issues += 1;
+            context.instructions[at + 1].seconds += 1;
+            context.work += 1;
+            let second = Issuing { at: at + 1, timed: &context.code[at + 1], ..issuing };
+            return Ok(self.issue_any(second, false, context)?.max(dispatch_free_at));
+        }
+        if flows_on && !timed.converges && timed.route != Route::Fence {
+            self.await_next(index, at + 1, now + 1, now + Cycle::from(timed.stall), context);
+        } else {
+            self.turn_aside(index, at, effect, now, done, context)?;
+        }
+        Ok(dispatch_free_at)
     }
 
     /// Whether the warp's next instruction can go in the same cycle as the one that has just issued.
+    #[inline(never)]
     fn can_pair(&mut self, index: usize, now: Cycle, context: &Context) -> bool {
         let (slot, costs) = (&self.slots[index], context.costs);
         let (next, scheduler) = (&context.code[slot.at as usize], &self.schedulers[slot.scheduler.into()]);
@@ -103,58 +110,20 @@ impl Sm {
             && next.constant_line.is_none_or(|line| self.fetch.constant_operand(line, now, next, costs) <= now)
     }
 
-    #[inline(never)]
-    fn execute_second(
-        &mut self,
-        index: usize,
-        scheduler: usize,
-        now: Cycle,
-        context: &mut Context,
-    ) -> Result<Issued, Box<Diagnostic>> {
-        context.schedulers[scheduler].extra_issues += 1;
-        context.instructions[self.slots[index].at as usize].seconds += 1;
-        self.execute(index, scheduler, now, context)
-    }
-
     #[inline(always)]
-    fn execute(
-        &mut self,
-        index: usize,
-        scheduler: usize,
-        now: Cycle,
-        context: &mut Context,
-    ) -> Result<Issued, Box<Diagnostic>> {
-        let slot = &mut self.slots[index];
-        let issue = Issue { cycle: now, instruction: slot.at, lanes: slot.lanes };
-        let (at, timed) = (slot.at as usize, &context.code[slot.at as usize]);
-        (slot.at, slot.executed, slot.last_issue) = (slot.at + 1, slot.executed + 1, now);
-        context.instructions[at].executed += 1;
-        context.work += 1;
-
-        let own = &mut self.schedulers[scheduler];
-        let reuses = (own.last == index) & (own.last_instruction + 1 == at);
-        (own.last, own.last_instruction, own.greedy) = (index, at, !timed.yields);
-        if context.costs.issue_ticks < TICKS {
-            own.issue_port.take(now, context.costs.issue_ticks);
-        }
+    fn execute(&mut self, issuing: Issuing, context: &mut Context) -> Result<Issued, Box<Diagnostic>> {
+        let Issuing { index, at, timed, now, .. } = issuing;
+        let issue = Issue { cycle: now, instruction: at as u32, lanes: self.slots[index].lanes };
+        self.count_issue(issuing, context);
         let effect = if timed.only_computes { Effect::Nothing } else { self.catch_up(index, now, context)? };
         let issued = if timed.route == Route::Pipe {
-            let operands_read =
-                self.schedulers[scheduler].read_operands(now, timed.bank_reads[usize::from(reuses)], timed.ticks);
-            self.take_pipe(scheduler, timed, now);
             let done = now + Cycle::from(timed.latency);
             if timed.write_scoreboard != NO_SCOREBOARD {
-                let held = Scoreboard { until: done, producer: at as u32, state: timed.scoreboard };
-                self.slots[index].hold(timed.write_scoreboard, held);
+                self.slots[index].hold(timed.write_scoreboard, issuing.holding_until(done));
             }
-            Issued {
-                effect,
-                done,
-                level: None,
-                dispatch_free_at: operands_read.max(now + 1 + Cycle::from(timed.second_pass)),
-            }
+            Issued { effect, done, level: None, dispatch_free_at: self.enter_pipe(issuing) }
         } else {
-            self.enqueue(index, at, effect, now, context)
+            self.enqueue(issuing, effect, context)
         };
         if let Some(tracer) = &mut self.tracer {
             tracer.issued(index, issue, issued.done, issued.level);
@@ -162,9 +131,19 @@ impl Sm {
         Ok(issued)
     }
 
+    #[inline(always)]
+    fn count_issue(&mut self, Issuing { index, scheduler, at, now, .. }: Issuing, context: &mut Context) {
+        let slot = &mut self.slots[index];
+        (slot.at, slot.executed, slot.last_issue) = (at as u32 + 1, slot.executed + 1, now);
+        context.instructions[at].executed += 1;
+        if context.costs.issue_ticks < TICKS {
+            self.schedulers[scheduler].issue_port.take(now, context.costs.issue_ticks);
+        }
+    }
+
     /// Executes the instruction that issues `now`, and first those before it that touch only registers. They have
     /// waited because they run much faster together, and nothing could tell.
-    #[inline(never)]
+    #[inline(always)]
     fn catch_up(&mut self, index: usize, now: Cycle, context: &mut Context) -> Result<Effect, Box<Diagnostic>> {
         let (slot, warp) = (&mut self.slots[index], &mut self.warps[index]);
         let (tallies, lanes) = (&mut *context.instructions, slot.lanes);
@@ -183,35 +162,41 @@ impl Sm {
         Ok(step.effect)
     }
 
+    /// Returns when the scheduler can dispatch again.
     #[inline(always)]
-    fn take_pipe(&mut self, scheduler: usize, timed: &Timed, now: Cycle) {
+    fn enter_pipe(&mut self, Issuing { index, scheduler, at, timed, now }: Issuing) -> Cycle {
+        let own = &mut self.schedulers[scheduler];
+        let reuses = own.pass_turn(index, at, timed);
+        let operands_read = own.read_operands(now, timed.bank_reads[usize::from(reuses)], timed.ticks);
         if timed.has_two_pipes {
-            let [for_floats, for_integers] = self.schedulers[scheduler].take_fma_pipe(timed, now);
+            let [for_floats, for_integers] = own.take_fma_pipe(timed, now);
             self.close(scheduler, Gate::Fma, now, for_floats);
             self.close(scheduler, Gate::FmaHeavy, now, for_integers);
         } else if timed.gate != Gate::Open {
-            let free_at = self.schedulers[scheduler].take_pipe(timed.gate, now, timed.ticks);
+            let free_at = own.take_pipe(timed.gate, now, timed.ticks);
             self.close(scheduler, timed.gate, now, free_at);
         }
+        operands_read.max(now + 1 + Cycle::from(timed.second_pass))
     }
 
     /// Sends an instruction of variable latency through its queue to its unit.
-    #[inline(never)]
-    fn enqueue(&mut self, index: usize, at: usize, effect: Effect, now: Cycle, context: &mut Context) -> Issued {
-        let timed = &context.code[at];
+    #[inline(always)]
+    fn enqueue(&mut self, issuing: Issuing, effect: Effect, context: &mut Context) -> Issued {
+        let Issuing { index, scheduler, at, timed, now } = issuing;
         let passage = self.route(index, timed, effect, now, context);
-        let slot = &mut self.slots[index];
-        let held = |until| Scoreboard { until, producer: at as u32, state: timed.scoreboard };
-        slot.hold(timed.write_scoreboard, held(passage.done));
-        slot.hold(timed.read_scoreboard, held(passage.dequeued + SOURCE_READ));
-        let scheduler = slot.scheduler.into();
-        let room_at = self.schedulers[scheduler].enqueue(timed.gate, passage.dequeued);
+        let (slot, own) = (&mut self.slots[index], &mut self.schedulers[scheduler]);
+        slot.hold(timed.write_scoreboard, issuing.holding_until(passage.done));
+        slot.hold(timed.read_scoreboard, issuing.holding_until(passage.dequeued + SOURCE_READ));
+        own.pass_turn(index, at, timed);
+        let room_at = own.enqueue(timed.gate, passage.dequeued);
         self.close(scheduler, timed.gate, now, room_at);
         let replays = if context.costs.replays { passage.replays.into() } else { 0 };
-        context.schedulers[scheduler].extra_issues += replays;
-        let tally = &mut context.instructions[at];
-        tally.transactions += u64::from(passage.transactions.0);
-        tally.ideal_transactions += u64::from(passage.transactions.1);
+        if passage.transactions.0 > 0 {
+            context.schedulers[scheduler].extra_issues += replays;
+            let tally = &mut context.instructions[at];
+            tally.transactions += u64::from(passage.transactions.0);
+            tally.ideal_transactions += u64::from(passage.transactions.1);
+        }
         Issued { effect, done: passage.done, level: passage.level, dispatch_free_at: now + 1 + replays }
     }
 

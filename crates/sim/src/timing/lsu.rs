@@ -3,8 +3,9 @@
 use warpscope_isa::Abi;
 use warpscope_model::Level;
 
-use super::banks::{Coalescer, bank_passes, sector_count, shared_passes, updates};
-use super::cache::{Cache, LINE_BYTES, Piece, SECTOR_BYTES};
+use super::banks::{bank_passes, shared_passes, updates};
+use super::cache::{Cache, LINE_BYTES, Piece, SECTOR_BYTES, sector_count};
+use super::coalescer::Coalescer;
 use super::memory::{Client, MemorySystem, Receipt};
 use super::model::{Model, Timed};
 use super::server::{Queue, TICKS, Unit, ticks};
@@ -14,6 +15,8 @@ use crate::execute::{Access, Direction, Space};
 
 /// Local memory lies beyond every buffer.
 const LOCAL_LINES: u64 = 1 << 50;
+/// More lines than this are worth prefetching on the host.
+const FEW_LINES: usize = 4;
 
 /// How one instruction went through the unit.
 #[derive(Clone, Copy, Debug, Default)]
@@ -105,7 +108,7 @@ impl Lsu {
     #[inline(always)]
     pub fn enter(&mut self, ticks: u64, further_cycles: Cycle, latency: Cycle, now: Cycle) -> Passage {
         let (dequeued, start) = (self.room_at.max(now), self.unit.take(now, ticks));
-        self.room_at = self.waiting.push(start);
+        self.room_at = self.waiting.push(start, 1);
         Passage {
             dequeued,
             start,
@@ -154,7 +157,13 @@ impl Lsu {
             self.coalescer.pieces.len() as u32
         } else {
             self.coalescer.global(access);
-            bank_passes(access).0.max(self.coalescer.tag_passes())
+            if self.coalescer.pieces.len() > FEW_LINES {
+                for piece in &self.coalescer.pieces {
+                    self.l1.prefetch(piece.line);
+                    memory.l2.prefetch(piece.line);
+                }
+            }
+            self.coalescer.with_tag_passes(bank_passes(access).0)
         };
         let ((sectors, ideal), lines) = (self.coalescer.sectors(access), self.coalescer.pieces.len());
         let counts = match access.direction {
@@ -227,7 +236,7 @@ impl Lsu {
         let asked = self.fill.take(now, (sector_count(missing) * self.fill_sector_ticks).max(TICKS));
         let arrival = memory.read(client, Piece { sectors: missing, ..piece }, asked.max(self.last_taken));
         line.expect(missing, now, arrival);
-        self.unit.hold_until((0..sector_count(missing)).map(|_| self.misses.push(arrival)).max().unwrap_or(0));
+        self.unit.hold_until(self.misses.push(arrival, sector_count(missing)));
         ready.max(arrival)
     }
 
@@ -239,7 +248,7 @@ impl Lsu {
         }
         let sent = self.outbound.take(now, packets * self.store_sector_ticks);
         let Receipt { taken, answered } = deliver(sent);
-        let room_at = (0..packets).map(|_| self.under_way.push(taken)).max().unwrap_or(0);
+        let room_at = self.under_way.push(taken, packets);
         self.unit.hold_until(sent.max(room_at));
         if room_at > sent {
             self.last_taken = taken;

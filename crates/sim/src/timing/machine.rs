@@ -145,7 +145,8 @@ impl Machine {
         if self.is_finished() { self.sms.iter().map(|sm| sm.resident.since).max().unwrap_or(0) } else { self.now }
     }
 
-    /// The counters so far, each SM counted by its weight. They have no launch overhead.
+    /// The counters so far, each SM counted by its weight. They lack the launch's overhead, and the
+    /// histogram's cycles with no eligible warp.
     pub fn counters(&self) -> Counters {
         let (mut counters, now) = (Tally::empty_counters(&self.model), self.reached());
         for (tally, sm) in self.tallies.iter().zip(&self.sms) {
@@ -161,7 +162,6 @@ impl Machine {
                 total.warp_cycles += resident.warp_cycles as f64 * sm.plan.weight;
             }
         }
-        counters.eligible_histogram[0] = counters.total(|scheduler| scheduler.active_cycles - scheduler.issue_cycles);
         counters.elapsed_cycles = if self.is_finished() { now.max(self.memory.idle_at()) } else { now } as f64;
         counters
     }
@@ -184,7 +184,7 @@ impl Machine {
 
     pub fn trace(&mut self, window: Window) {
         let sm = &mut self.sms[window.sm as usize];
-        sm.tracer = Some(Box::new(Tracer::new(window, sm.slots.len())));
+        sm.tracer = Some(Box::new(Tracer::new(window, sm.slots.len(), sm.schedulers.len())));
     }
 
     /// Whether a replay of the window can start here: all that is under way on its SM is over by then.

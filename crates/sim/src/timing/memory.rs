@@ -3,8 +3,8 @@
 use warpscope_gpu::Card;
 use warpscope_model::Level;
 
-use super::banks::{Updates, sector_count};
-use super::cache::{Cache, LINE_BYTES, Piece, SECTOR_BYTES};
+use super::banks::Updates;
+use super::cache::{Cache, LINE_BYTES, Piece, SECTOR_BYTES, sector_count};
 use super::server::{Moment, Server};
 use super::tally::Traffic;
 use super::{Cycle, fraction, scramble};

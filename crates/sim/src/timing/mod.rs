@@ -3,6 +3,7 @@
 mod banks;
 mod cache;
 mod cause;
+mod coalescer;
 mod dispatch;
 mod fetch;
 mod flow;
@@ -12,6 +13,7 @@ mod machine;
 mod memory;
 mod model;
 mod recorder;
+mod rivals;
 mod scheduler;
 mod server;
 mod slot;

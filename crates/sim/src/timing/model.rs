@@ -1,7 +1,6 @@
 //! What the card makes of each instruction, worked out once before a run.
 
-use std::collections::BTreeMap;
-
+use rustc_hash::FxHashMap;
 use warpscope_gpu::{Capability, Card, Occupancy, WARP_SIZE};
 use warpscope_isa::{Class, Control, File, Instruction, Modifier, Opcode, Operand, Special, Value};
 use warpscope_model::{Gate, Pipe, WarpState};
@@ -38,6 +37,8 @@ pub struct Timed {
     pub route: Route,
     /// Whether it touches only registers, so that the timing can go on without its effect.
     pub only_computes: bool,
+    /// Whether it also issues alone, into a pipe, and sets no scoreboard. Most do.
+    pub is_plain: bool,
     /// Whether it goes into a pair of FMA pipes.
     pub has_two_pipes: bool,
     pub pipe: Option<Pipe>,
@@ -49,7 +50,7 @@ pub struct Timed {
     /// Whether the next instruction may issue in the same cycle.
     pub pairs: bool,
     pub wait_mask: u8,
-    /// Whether a cache can hold it up, when it is reached in a straight line.
+    /// Whether anything but a stall count can hold it up, when it is reached in a straight line.
     pub may_wait: bool,
     pub write_scoreboard: u8,
     pub read_scoreboard: u8,
@@ -87,7 +88,6 @@ pub struct Model {
 pub struct Costs {
     pub issue_ticks: u64,
     pub issue_pool: u32,
-    pub policy: warpscope_gpu::Policy,
     pub replays: bool,
     pub branch: u64,
     pub refetch: u64,
@@ -104,7 +104,7 @@ pub struct Costs {
 impl Model {
     pub fn new(launch: &Launch, kernel: &Kernel) -> Self {
         let (card, code) = (&launch.card, &launch.program.instructions);
-        let mut constant_lines = BTreeMap::new();
+        let mut constant_lines = FxHashMap::default();
         let end = Instruction::new(Opcode::NOP, &[], Vec::new());
         let previous = [&end].into_iter().chain(code);
         let timed = |(at, (instruction, previous))| {
@@ -117,7 +117,6 @@ impl Model {
             costs: Costs {
                 issue_ticks: ticks(1.0 / card.issue_rate()),
                 issue_pool: card.issue_pool(),
-                policy: card.policy(),
                 replays: card.replays(),
                 branch: card.branch_latency().into(),
                 refetch: card.refetch_latency().into(),
@@ -141,7 +140,7 @@ impl Timed {
         previous: &Instruction,
         only_computes: bool,
         card: &Card,
-        lines: &mut BTreeMap<(u8, i32), u16>,
+        lines: &mut FxHashMap<(u8, i32), u16>,
     ) -> Self {
         let (class, control) = (instruction.class(), instruction.control);
         let timing = class.timing(card);
@@ -190,6 +189,7 @@ impl Timed {
             throttle: gate.stall(),
             route,
             only_computes,
+            is_plain: only_computes && route == Route::Pipe && !pairs && control.write_scoreboard.is_none(),
             has_two_pipes: matches!(gate, Gate::Fma | Gate::FmaHeavy) && card.fp32_rate() == 2 * card.imad_rate(),
             pipe: if gate == Gate::Adu { Some(Pipe::Adu) } else { timing.pipe },
             ticks: ticks as u32,

@@ -3,6 +3,7 @@
 use warpscope_model::{Gate, GateNow};
 
 use super::model::{Costs, Model, Timed};
+use super::rivals::Incumbent;
 use super::server::{Queue, TICKS, Unit};
 use super::{Cycle, Slots};
 
@@ -14,10 +15,8 @@ pub struct Scheduler {
     /// The slots that are its own.
     pub slots: Slots,
     pub resident: Residency,
-    /// The slot that issued last, and whether it may go on.
-    pub last: usize,
-    pub greedy: bool,
-    pub last_instruction: usize,
+    pub last: Incumbent,
+    last_instruction: usize,
     pipes: [Unit; Gate::COUNT],
     pub xu: Unit,
     fetch: Unit,
@@ -67,8 +66,7 @@ impl Scheduler {
                 .step_by(card.schedulers() as usize)
                 .fold(0, |slots, slot| slots | 1 << slot),
             resident: Residency::default(),
-            last: 0,
-            greedy: false,
+            last: Incumbent::default(),
             last_instruction: 0,
             pipes: Default::default(),
             xu: Unit::default(),
@@ -91,6 +89,14 @@ impl Scheduler {
         self.opens_at[gate as usize] <= now
     }
 
+    /// Notes which slot has issued, and tells whether that went straight on, and so finds its operands for reuse.
+    #[inline(always)]
+    pub fn pass_turn(&mut self, slot: usize, at: usize, timed: &Timed) -> bool {
+        let goes_on = (self.last.slot == slot) & (self.last_instruction + 1 == at);
+        (self.last, self.last_instruction) = (Incumbent { slot, greedy: !timed.yields }, at);
+        goes_on
+    }
+
     /// Returns when the pipe can take the next.
     #[inline(always)]
     pub fn take_pipe(&mut self, gate: Gate, now: Cycle, ticks: u32) -> Cycle {
@@ -111,7 +117,7 @@ impl Scheduler {
     /// Puts an instruction in the queue behind `gate`, which it leaves at `departure`. Returns when there is room.
     #[inline(always)]
     pub fn enqueue(&mut self, gate: Gate, departure: Cycle) -> Cycle {
-        self.queues[gate as usize - Gate::Xu as usize].push(departure)
+        self.queues[gate as usize - Gate::Xu as usize].push(departure, 1)
     }
 
     pub fn gate_now(&self, gate: Gate, now: Cycle) -> GateNow {

@@ -119,11 +119,16 @@ impl Queue {
         (self.departures.iter().filter(|&&departure| departure > now).count() as u32, self.departures.len() as u32)
     }
 
-    /// Adds an entry, and returns the cycle from which there is room for another.
+    /// Adds entries, and returns the cycle from which there is room for another.
     #[inline(always)]
-    pub fn push(&mut self, departure: Cycle) -> Cycle {
-        self.departures[self.oldest] = departure;
-        self.oldest = if self.oldest + 1 == self.departures.len() { 0 } else { self.oldest + 1 };
-        self.departures[self.oldest]
+    pub fn push(&mut self, departure: Cycle, count: u64) -> Cycle {
+        let (departures, mut oldest, mut room_at) = (&mut *self.departures, self.oldest, 0);
+        for _ in 0..count {
+            departures[oldest] = departure;
+            oldest = if oldest + 1 >= departures.len() { 0 } else { oldest + 1 };
+            room_at = departures[oldest].max(room_at);
+        }
+        self.oldest = oldest;
+        room_at
     }
 }

@@ -38,8 +38,6 @@ pub struct Slot {
     pub last_issue: Cycle,
     /// As many of its cycles have been counted as lie before this one.
     pub counted: Cycle,
-    /// The cycles since then in which it has been eligible.
-    pub eligible_cycles: u64,
     /// When the barrier that it has arrived at opens: 0 for no barrier, and the largest cycle while that is unknown.
     pub barrier: Cycle,
     /// When word comes back that its stores have reached L2.
@@ -66,7 +64,9 @@ impl Slot {
     #[inline(always)]
     pub fn hold(&mut self, scoreboard: u8, held: Scoreboard) {
         let scoreboard = &mut self.scoreboards[usize::from(scoreboard) % SCOREBOARDS];
-        *scoreboard = std::hint::select_unpredictable(held.until > scoreboard.until, held, *scoreboard);
+        if held.until > scoreboard.until {
+            *scoreboard = held;
+        }
     }
 
     /// The last to clear of the scoreboards in `mask`.

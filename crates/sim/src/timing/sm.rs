@@ -11,6 +11,7 @@ use super::lsu::Lsu;
 use super::memory::MemorySystem;
 use super::model::{Costs, Model, Timed};
 use super::recorder::Recorder;
+use super::rivals::Rivals;
 use super::scheduler::{Residency, Scheduler};
 use super::server::{Turn, Unit};
 use super::slot::Slot;
@@ -43,7 +44,7 @@ pub struct Context<'a> {
     pub warp_limit: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Resident {
     pub block: Block,
     start: Cycle,
@@ -56,12 +57,6 @@ pub struct Resident {
     pub barrier_counted: Cycle,
 }
 
-impl Resident {
-    fn new(block: Block, start: Cycle) -> Self {
-        Self { block, start, slots: 0, at_barrier: 0, parked: 0, barrier_counted: 0 }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Sm {
     pub index: u64,
@@ -70,19 +65,19 @@ pub struct Sm {
     /// The values of each slot's warp. They lag behind while it touches only registers.
     pub warps: Table<Warp, SLOTS>,
     pub blocks: Vec<Resident>,
-    /// For each slot, how many resident blocks are older than its own.
-    pub ages: [u8; SLOTS],
+    pub rivals: Rivals,
     pub schedulers: Table<Scheduler, 8>,
     pub wheel: Wheel,
     /// Warps that wait for nothing of their own, and so compete for issue.
     pub ready: Slots,
-    /// Warps whose gate is closed, and those whose scheduler cannot dispatch.
+    /// Warps whose gate is closed.
     pub gated: Slots,
-    pub stalled: Slots,
     /// Warps that wait for their stall count alone.
     pub counting: Slots,
     /// The warps whose next instruction needs each gate.
     pub wanting: [Slots; Gate::COUNT],
+    /// The slots of the schedulers that cannot dispatch.
+    pub stalled: Slots,
     /// Warps that start when they wake.
     pub starting: Slots,
     /// Warps that have exited, and leave when they wake.
@@ -126,7 +121,7 @@ impl Sm {
             slots: Table::new(card.warp_slots(), |slot| Slot::new(slot % schedulers)),
             warps: Table::new(card.warp_slots(), |_| Warp::default()),
             blocks: Vec::new(),
-            ages: [0; _],
+            rivals: Rivals::new(card.policy()),
             schedulers: Table::new(schedulers, |index| Scheduler::new(model, index)),
             wheel: Wheel::default(),
             ready: 0,
@@ -172,10 +167,10 @@ impl Sm {
             } else {
                 self.admit(due.woken, now, context);
             }
-            let (eligible, mut issuing) = (self.eligible(), 0u8);
-            for index in 0..self.schedulers.len() {
-                issuing |= u8::from(eligible & self.schedulers[index].slots != 0) << index;
-            }
+            let eligible = self.eligible();
+            let has_eligible = |scheduler: &Scheduler| u64::from(eligible & scheduler.slots != 0);
+            let issuing = self.schedulers.iter().rfold(0, |later, scheduler| 2 * later + has_eligible(scheduler));
+            context.work += u64::from(issuing.count_ones());
             for index in each_bit(issuing) {
                 self.issue(index, eligible & self.schedulers[index].slots, now, context)?;
             }
@@ -265,16 +260,20 @@ impl Sm {
     }
 
     fn start_block(&mut self, number: u64, now: Cycle, context: &mut Context) {
-        let resident = Resident::new(Block::new(context.kernel, number), now);
         let place = self.blocks.iter().position(|other| other.slots == 0).unwrap_or(self.blocks.len());
-        self.blocks.splice(place..self.blocks.len().min(place + 1), [resident]);
+        if place == self.blocks.len() {
+            self.blocks.push(Resident::default());
+        }
+        let mut block = std::mem::take(&mut self.blocks[place].block);
+        block.restart(context.kernel, number);
+        self.blocks[place] = Resident { block, start: now, ..Resident::default() };
         let warps = context.kernel.warps_per_block();
         for warp in 0..warps {
             let index = self.free_slot();
             let slot = &mut self.slots[index];
             self.warps[index].restart(context.kernel, warp);
             slot.restart(place, &self.warps[index]);
-            self.ages[index] = self.resident.warps as u8;
+            self.rivals.join(index, self.resident.warps);
             self.blocks[place].slots |= 1 << index;
             let scheduler = &mut self.schedulers[slot.scheduler.into()];
             let start = scheduler.next_warp_start.max(now + Cycle::from(context.model.card.block_interval()));
@@ -325,8 +324,7 @@ impl Sm {
                     start: *start,
                     end: now,
                 });
-                let age = self.ages[index];
-                self.ages.iter_mut().for_each(|other| *other -= u8::from(*other > age));
+                self.rivals.outlive(index);
                 self.resident.change(now, -1);
             }
         }

@@ -1,6 +1,5 @@
 //! The state of a warp in one cycle, read off its SM. The counters book the same waits by their lengths.
 
-use warpscope_gpu::Policy;
 use warpscope_model::{WarpName, WarpState};
 
 use super::sm::Sm;
@@ -31,10 +30,10 @@ impl Sm {
     }
 
     /// The slots that are about to issue.
-    pub fn picks(&self, now: Cycle, policy: Policy) -> Slots {
+    pub fn picks(&self, now: Cycle) -> Slots {
         let pick = |scheduler| match self.eligible_of(scheduler, now) {
             0 => 0,
-            eligible => 1 << self.choose(scheduler, eligible, policy),
+            eligible => 1 << self.rivals.foresee(eligible, self.schedulers[scheduler].last),
         };
         (0..self.schedulers.len()).map(pick).sum()
     }

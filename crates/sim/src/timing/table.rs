@@ -17,7 +17,7 @@ impl<T, const N: usize> Table<T, N> {
         self.used
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &T> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &T> {
         self.entries[..self.used].iter()
     }
 }

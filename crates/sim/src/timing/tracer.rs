@@ -1,7 +1,7 @@
 //! Follows every warp of one SM through a window of time.
 
 use enum_map::EnumMap;
-use warpscope_model::{Cause, Issue, Level, Row, Snapshot, Tenure, Timeline, WarpName, WarpState, Window};
+use warpscope_model::{Cause, Issue, Level, Row, Snapshot, Tenure, Timeline, WarpName, WarpState, Window, sort_by_rank};
 
 use super::sm::Sm;
 use super::waits::Hold;
@@ -20,6 +20,7 @@ pub struct Past {
 pub struct Tracer {
     pub window: Window,
     cell_cycles: u64,
+    schedulers: u32,
     /// The first cycle that it has not seen.
     reached: Cycle,
     tracks: Vec<Track>,
@@ -44,10 +45,11 @@ impl Tracer {
     /// An instruction can be the cause of a wait until this many cycles after it is done.
     pub const MEMORY: Cycle = 128;
 
-    pub fn new(window: Window, slots: usize) -> Self {
+    pub fn new(window: Window, slots: usize, schedulers: usize) -> Self {
         Self {
             window,
             cell_cycles: (window.end - window.start).div_ceil(Timeline::MAX_CELLS),
+            schedulers: schedulers as u32,
             reached: window.start,
             tracks: vec![Track::default(); slots],
             pasts: vec![Vec::new(); slots],
@@ -77,15 +79,15 @@ impl Tracer {
         }
     }
 
-    pub fn timeline(&self, schedulers: u32) -> Timeline {
+    pub fn timeline(&self) -> Timeline {
         let cells = (self.window.end - self.window.start).div_ceil(self.cell_cycles);
         let used = (0..).zip(self.tracks.clone()).filter(|(_, track)| !track.row.tenures.is_empty());
         let finish = |(slot, mut track): (u32, Track)| {
             track.close_cells_before(cells);
-            Row { slot, scheduler: slot % schedulers, ..track.row }
+            Row { slot, scheduler: slot % self.schedulers, ..track.row }
         };
         let mut rows: Vec<_> = used.map(finish).collect();
-        rows.sort_unstable_by_key(|row| (row.scheduler, row.slot));
+        sort_by_rank(&mut rows, |row| row.scheduler.into());
         Timeline { window: self.window, cell_cycles: self.cell_cycles, rows }
     }
 
@@ -131,7 +133,7 @@ impl Sm {
     #[cold]
     fn show(&self, tracer: &mut Tracer, until: Cycle, model: &Model, kernel: &Kernel) {
         let (from, until) = (tracer.reached, until.min(tracer.window.end));
-        let picks = self.picks(from, model.costs.policy);
+        let picks = self.picks(from);
         if tracer.snapshot.is_none() {
             tracer.snapshot = Some(self.snapshot(tracer, picks, model, &kernel.program));
         }

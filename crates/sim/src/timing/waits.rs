@@ -40,14 +40,16 @@ impl Hold {
     /// Counts its states from cycle `from` on, and returns the cycle in which they end.
     #[inline(always)]
     fn book(&self, mut from: Cycle, at: usize, tallies: &mut [InstructionTally]) -> Cycle {
+        let (states, mut caused) = (&mut tallies[at].states, 0);
         for (state, until) in self.stages() {
             if until > from {
-                tallies[at].states[state] += until - from;
-                if state == self.scoreboard.state {
-                    tallies[self.scoreboard.producer as usize].caused_stalls += until - from;
-                }
+                states[state] += until - from;
+                caused += if state == self.scoreboard.state { until - from } else { 0 };
                 from = until;
             }
+        }
+        if caused > 0 {
+            tallies[self.scoreboard.producer as usize].caused_stalls += caused;
         }
         from
     }
@@ -56,19 +58,19 @@ impl Hold {
 impl Sm {
     /// As [`Sm::await_long`], for a warp that goes straight on, which mostly has no more than its stall count to wait for.
     #[inline(always)]
-    pub fn await_next(&mut self, index: usize, from: Cycle, stall: Cycle, context: &mut Context) {
-        let slot = &self.slots[index];
-        let (at, timed) = (slot.at as usize, &context.code[slot.at as usize]);
-        if slot.barrier != 0 || (timed.may_wait && !self.fetch.has_all_for(timed, from)) {
-            self.await_long(index, from, Hold { stall, ..Hold::default() }, context);
-        } else if let scoreboard = slot.latest(timed.wait_mask)
-            && scoreboard.until > stall
-        {
-            self.await_result(index, from, stall, scoreboard, context);
-        } else {
-            context.instructions[at].states[WarpState::Wait] += stall - from;
-            self.sleep_until_ready(index, timed.gate, stall, true);
+    pub fn await_next(&mut self, index: usize, at: usize, from: Cycle, stall: Cycle, context: &mut Context) {
+        let (slot, timed) = (&self.slots[index], &context.code[at]);
+        if timed.may_wait | (slot.barrier != 0) {
+            if (slot.barrier != 0 && !timed.overtakes_barrier) || !self.fetch.has_all_for(timed, from) {
+                return self.await_long(index, from, Hold { stall, ..Hold::default() }, context);
+            }
+            let scoreboard = slot.latest(timed.wait_mask);
+            if scoreboard.until > stall {
+                return self.await_result(index, from, stall, scoreboard, context);
+            }
         }
+        context.instructions[at].states[WarpState::Wait] += stall - from;
+        self.sleep_until_ready(index, timed.gate, stall, true);
     }
 
     /// The commonest of the long waits, for which the compiler leaves out the other stages.
@@ -129,7 +131,9 @@ impl Sm {
         self.wanting[gate as usize] |= 1 << index;
         self.counting |= Slots::from(by_stall_count) << index;
         self.wheel.sleep(index, ready);
-        self.keep_out(Slots::from(opens_at > ready) << index, opens_at);
+        if opens_at > ready {
+            self.keep_out(1 << index, opens_at);
+        }
     }
 
     /// Closes a gate of a scheduler, from the next cycle on.
@@ -138,7 +142,9 @@ impl Sm {
         let scheduler = &mut self.schedulers[scheduler];
         scheduler.opens_at[gate as usize] = until;
         let wanting = self.wanting[gate as usize] & scheduler.slots;
-        self.keep_out(std::hint::select_unpredictable(until > now + 1, wanting, 0), until);
+        if until > now + 1 {
+            self.keep_out(wanting, until);
+        }
     }
 
     #[inline(always)]
@@ -238,17 +244,5 @@ impl Sm {
             }
         }
         admitted
-    }
-
-    /// Counts the cycles for which a warp that issues `now` has competed.
-    #[inline(always)]
-    pub fn count_competing(&mut self, index: usize, now: Cycle, context: &mut Context) {
-        let slot = &mut self.slots[index];
-        let passed_over = std::mem::take(&mut slot.eligible_cycles) - 1;
-        let states = &mut context.instructions[slot.at as usize].states;
-        states[WarpState::NotSelected] += passed_over;
-        states[context.code[slot.at as usize].throttle] += now - slot.counted - passed_over;
-        self.ready &= !(1 << index);
-        self.wanting[slot.gate as usize] &= !(1 << index);
     }
 }

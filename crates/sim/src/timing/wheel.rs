@@ -11,10 +11,11 @@ const LATER: usize = QUANTUM as usize;
 /// The slots for which something ends in one cycle.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Due {
+    /// The wait for their gate. Like the stall below, it is kept for this quantum only.
+    pub let_through: Slots,
     /// Their own wait.
     pub woken: Slots,
-    /// The wait for their gate, and the stall of their scheduler's dispatch. These are kept for this quantum only.
-    pub let_through: Slots,
+    /// The stall of their scheduler's dispatch.
     pub resumed: Slots,
 }
 
