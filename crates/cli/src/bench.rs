@@ -92,7 +92,7 @@ impl Bench {
             black_box(simulation.report());
             best.default_ms = best.default_ms.min(1e3 * start.elapsed().as_secs_f64());
 
-            let mut simulation = Simulation::start(&Scenario { exact: true, ..scenario.clone() })?.without_checkpoints();
+            let mut simulation = Simulation::start(&Scenario { exact: true, ..scenario.clone() })?;
             let start = Instant::now();
             while simulation.timed_instructions() < EXACT_WORK && simulation.advance(SLICE)? != Progress::Done {}
             let rate = simulation.timed_instructions() as f64 / start.elapsed().as_secs_f64() / 1e6;

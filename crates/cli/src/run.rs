@@ -62,7 +62,7 @@ impl Run {
     }
 
     fn simulate(&self, scenario: &Scenario, flags: &Scenario) -> Result<Report, Failure> {
-        let mut simulation = Simulation::start(scenario)?.without_checkpoints();
+        let mut simulation = Simulation::start(scenario)?;
         check_names(flags, simulation.setup())?;
         let mut progress = ProgressLine::new();
         while let Progress::Running(done) = simulation.advance(SLICE)? {

@@ -29,7 +29,7 @@ impl Card {
 
     /// The card with this id, or the first one with a capability such as `sm_86`.
     pub fn find(id: &str) -> Result<Self, CardError> {
-        let wanted = id.trim().to_lowercase();
+        let wanted = id.trim().to_ascii_lowercase();
         let capability = Capability::parse(&wanted);
         let entry = CARDS.iter().find(|entry| entry.id == wanted || Some(entry.capability) == capability);
         entry.map(Self::from_entry).ok_or_else(|| CardError::UnknownCard(id.to_owned()))

@@ -8,7 +8,7 @@ use crate::timing::Machine;
 use crate::{Plan, Progress};
 
 /// The fewest warp instructions between two checkpoints.
-const LEAST_INTERVAL: u64 = 100_000;
+const LEAST_INTERVAL: u64 = 50_000;
 /// Copying this many bytes for each warp instruction slows a run by a few percent.
 const BYTES_PER_INSTRUCTION: u64 = 8;
 

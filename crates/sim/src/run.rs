@@ -66,14 +66,18 @@ impl Run {
         let executor =
             Executor::new(&launch.program, launch.grid, launch.block, launch.shared_bytes, &launch.arguments)?;
         let survey = Survey::new(executor.clone(), plan);
-        let setting =
-            Setting { model: Arc::new(Model::new(&launch, &executor.kernel)), plan, executor, keeps_checkpoints: true };
+        let setting = Setting {
+            model: Arc::new(Model::new(&launch, &executor.kernel)),
+            plan,
+            executor,
+            keeps_checkpoints: false,
+        };
         Ok(Self { setting, stage: Stage::Surveying(Box::new(survey)) })
     }
 
-    /// Saves the time and memory of checkpoints. A replay then starts from the beginning.
-    pub fn forgo_checkpoints(&mut self) {
-        self.setting.keeps_checkpoints = false;
+    /// Has a run that is not yet advanced keep checkpoints, so that a replay need not start from the beginning.
+    pub fn keep_checkpoints(&mut self) {
+        self.setting.keeps_checkpoints = true;
     }
 
     /// Executes about `work` more warp instructions. How a run is sliced changes no result.

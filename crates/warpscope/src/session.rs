@@ -42,7 +42,7 @@ impl Session {
             Request::Run { id, scenario } => {
                 *self = Self { finished: self.finished.take(), ..Self::default() };
                 match Simulation::start(&scenario) {
-                    Ok(started) => self.running = Some((id, started)),
+                    Ok(started) => self.running = Some((id, started.with_checkpoints())),
                     Err(failure) => return Some(Reply::Failed { id, failure }),
                 }
             }

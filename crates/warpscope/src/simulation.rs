@@ -13,7 +13,7 @@ use crate::prepare::{prepare, unused_settings};
 
 /// Runs a scenario to its end.
 pub fn run(scenario: &Scenario) -> Result<Report, Failure> {
-    let mut simulation = Simulation::start(scenario)?.without_checkpoints();
+    let mut simulation = Simulation::start(scenario)?;
     simulation.finish()?;
     Ok(simulation.report())
 }
@@ -27,6 +27,7 @@ pub struct Simulation {
     /// Where the block is a guess: the others to try, and the fault with the first.
     other_blocks: Vec<Dim3>,
     first_fault: Option<Failure>,
+    keeps_checkpoints: bool,
 }
 
 struct Compiled {
@@ -44,14 +45,14 @@ impl Simulation {
         let compiled = Arc::new(Compiled { scenario: scenario.clone(), card, loaded });
         let (run, setup) = compiled.launch(block)?;
         let other_blocks = if setup.block_origin == Origin::Guessed { guess::other_blocks(block) } else { Vec::new() };
-        Ok(Self { run, setup, compiled, other_blocks, first_fault: None })
+        Ok(Self { run, setup, compiled, other_blocks, first_fault: None, keeps_checkpoints: false })
     }
 
-    /// Makes the run faster and smaller, and any later [`Simulation::zoom`] or [`Simulation::trace`] slower.
+    /// Before it advances: spends some time and memory on making [`Simulation::zoom`] and [`Simulation::trace`] quick.
     #[must_use]
-    pub fn without_checkpoints(mut self) -> Self {
-        self.run.forgo_checkpoints();
-        self
+    pub fn with_checkpoints(mut self) -> Self {
+        self.run.keep_checkpoints();
+        Self { keeps_checkpoints: true, ..self }
     }
 
     /// What runs. A guessed block may yet give way to another, if the kernel runs out of bounds with it.
@@ -67,6 +68,9 @@ impl Simulation {
             while may_be_the_block && !self.other_blocks.is_empty() {
                 if let Ok(launched) = self.compiled.launch(self.other_blocks.remove(0)) {
                     ((self.run, self.setup), self.first_fault) = (launched, Some(fault));
+                    if self.keeps_checkpoints {
+                        self.run.keep_checkpoints();
+                    }
                     return Ok(Progress::Running(0.0));
                 }
             }

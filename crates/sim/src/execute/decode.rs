@@ -1,7 +1,7 @@
 //! From instructions to operations.
 
-use rustc_hash::FxHashMap;
 use half::f16;
+use rustc_hash::FxHashMap;
 use warpscope_isa::{Class, File, Instruction, Modifier, Opcode, Operand, Part, Program, Register, Value};
 use warpscope_model::Diagnostic;
 

@@ -56,7 +56,8 @@ impl Undefined {
     }
 
     pub fn restart(&mut self, shared_bytes: u32) {
-        (self.origins, self.cells, self.shared) = (Vec::new(), FxHashMap::default(), vec![UNWRITTEN; shared_bytes as usize]);
+        (self.origins, self.cells, self.shared) =
+            (Vec::new(), FxHashMap::default(), vec![UNWRITTEN; shared_bytes as usize]);
     }
 
     #[inline(always)]

@@ -38,7 +38,8 @@ impl Sm {
             model,
             code: &program.instructions,
         };
-        let mut gates: Vec<_> = model.instructions.iter().map(|timed| timed.gate).filter(|&gate| gate != Gate::Open).collect();
+        let mut gates: Vec<_> =
+            model.instructions.iter().map(|timed| timed.gate).filter(|&gate| gate != Gate::Open).collect();
         sort_by_rank(&mut gates, |&gate| gate as u64);
         gates.dedup();
         let schedulers = self.schedulers.iter().map(|scheduler| SchedulerNow {

@@ -1,7 +1,9 @@
 //! Follows every warp of one SM through a window of time.
 
 use enum_map::EnumMap;
-use warpscope_model::{Cause, Issue, Level, Row, Snapshot, Tenure, Timeline, WarpName, WarpState, Window, sort_by_rank};
+use warpscope_model::{
+    Cause, Issue, Level, Row, Snapshot, Tenure, Timeline, WarpName, WarpState, Window, sort_by_rank,
+};
 
 use super::sm::Sm;
 use super::waits::Hold;

@@ -50,6 +50,7 @@ fn launch(card: &str, code: &str, blocks: u32, threads: u32) -> Launch {
 
 fn finish(launch: Launch, plan: Plan) -> Run {
     let mut run = Run::new(launch, plan).unwrap();
+    run.keep_checkpoints();
     while run.advance(u64::MAX).unwrap() != Progress::Done {}
     run
 }
