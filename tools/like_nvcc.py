@@ -6,28 +6,17 @@ opcode to give nvcc's mix, and `kinds` the same where the forms of a move, sum o
 """
 
 import argparse
-import json
 import re
 import statistics
-import subprocess
-import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
-from cases import Case, Json, read_cases
-from score import ERRORS, listing_flags
+from cases import Case, Json
+from command import call
+from score import ERRORS, folder_parser, inputs, recordings
 
 COLUMNS = ["cycles", "instructions", "registers"]
 INTEGER = re.compile(r"U?(MOV|IADD3|VIADD|IMAD|LEA|SHF)$")
-
-
-def simulate(options: argparse.Namespace, *words: object) -> Json:
-    command = [options.warpscope, "run", *map(str, words), "--gpu", options.gpu, "--format", "json"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(f"{words[0]}: {done.stderr}")
-    return dict(json.loads(done.stdout))
 
 
 def distance(ours: Json, theirs: Json, merged: bool) -> float:
@@ -41,28 +30,19 @@ def distance(ours: Json, theirs: Json, merged: bool) -> float:
 
 
 def compare(case: Case, row: Json, options: argparse.Namespace) -> dict[str, float]:
-    ours = simulate(options, case.source, *case.words)
-    theirs = simulate(options, options.folder / row["sass"], *listing_flags(case, row["metrics"]))
+    ours, theirs = (
+        call(options.warpscope, "run", *inputs(case, row, options.folder, sass), "--gpu", options.gpu)
+        for sass in (False, True)
+    )
     errors = {name: ours["metrics"][ERRORS[name][0]] / theirs["metrics"][ERRORS[name][0]] - 1 for name in COLUMNS}
     return errors | {"opcodes": distance(ours, theirs, False), "kinds": distance(ours, theirs, True)}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("warpscope")
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--gpu", default="h100")
-    parser.add_argument("--only", default="", metavar="REGEX")
-    parser.add_argument("--worst", type=int, default=15, metavar="N")
-    options = parser.parse_args()
-    rows = {r["id"]: r for r in map(json.loads, (options.folder / "measured.jsonl").read_text().splitlines())}
-    cases = [c for c in read_cases(options.folder / "kernels") if re.search(options.only, c.id) and c.id in rows]
-    # A listing that calls code which the linker supplies cannot be run.
-    cases = [c for c in cases if "CALL.ABS" not in (options.folder / rows[c.id]["sass"]).read_text()]
+    options = folder_parser(__doc__).parse_args()
+    found = recordings(options, sass=True, exact=False)
     with ThreadPoolExecutor(2) as pool:
-        results = dict(
-            zip((c.id for c in cases), pool.map(lambda c: compare(c, rows[c.id], options), cases), strict=True)
-        )
+        results = dict(pool.map(lambda recording: (recording[0].id, compare(*recording, options)), found))
     for name in sorted(results, key=lambda name: -abs(results[name]["cycles"]))[: options.worst]:
         print(f"{name:44}", *(f"{column} {100 * error:+4.0f}%" for column, error in results[name].items()))
     for group, is_micro in (("micro", True), ("course", False)):

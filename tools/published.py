@@ -5,17 +5,16 @@ The exit status is 1 if a column passes its --limit.
 """
 
 import argparse
-import json
 import re
 import shlex
 import statistics
-import subprocess
 import sys
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from cases import Json
+from command import call
 from score import ERRORS, is_top_stall_wrong, stalls
 
 FOLDER = Path(__file__).parent.parent / "tests" / "published"
@@ -24,9 +23,8 @@ COLUMNS = ["cycles", "eligible", "issued", "top_stall_wrong"]
 
 def simulate(warpscope: str, case: Json) -> Json:
     """The figures in the terms of the case's profiler."""
-    flags = shlex.split(f"{case['card']} {case['launch']} --format json")
-    command = [warpscope, "run", str(FOLDER / "kernels" / case["kernel"]), *flags]
-    report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    flags = shlex.split(f"{case['card']} {case['launch']}")
+    report = call(warpscope, "run", FOLDER / "kernels" / case["kernel"], *flags)
     ncu, nvprof = report["metrics"], report["nvprof"]
     if case.get("profiler") == "nvprof":
         figures = [nvprof[k] for k in ("active_cycles", "elapsed_cycles_sm", "eligible_warps_per_cycle", "issued_ipc")]
