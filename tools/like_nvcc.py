@@ -42,7 +42,7 @@ def main() -> None:
     options = folder_parser(__doc__).parse_args()
     found = recordings(options, sass=True, exact=False)
     with ThreadPoolExecutor(2) as pool:
-        results = dict(pool.map(lambda recording: (recording[0].id, compare(*recording, options)), found))
+        results = dict(pool.map(lambda pair: (pair[0].id, compare(pair[0], pair[1], options)), found))
     for name in sorted(results, key=lambda name: -abs(results[name]["cycles"]))[: options.worst]:
         print(f"{name:44}", *(f"{column} {100 * error:+4.0f}%" for column, error in results[name].items()))
     for group, is_micro in (("micro", True), ("course", False)):
