@@ -20,8 +20,8 @@ for folder in crates/report crates/charts crates/lessons web/state web/app; do
 done
 
 need_python_tools
-ruff format --check tools
-ruff check tools
+ruff format --config tools/pyproject.toml --check tools crates
+ruff check --config tools/pyproject.toml tools crates
 mypy --config-file tools/pyproject.toml tools
 shellcheck --external-sources --source-path=scripts scripts/*.sh .ci/run
 

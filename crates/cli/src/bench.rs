@@ -84,7 +84,9 @@ impl Bench {
     fn time(&self, scenario: &Scenario, source: &Text) -> Result<Timing, Failure> {
         let mut best =
             Timing { name: source.name.clone(), compile_ms: f64::MAX, default_ms: f64::MAX, exact_rate: 0.0 };
-        for _ in 0..self.repeat {
+        for round in 0..self.repeat as usize {
+            // Each round is an edit, or it would find the last one's compilation.
+            let scenario = Scenario { source: scenario.source.clone() + &" ".repeat(round), ..scenario.clone() };
             let start = Instant::now();
             let mut simulation = Simulation::start(&Scenario { exact: false, ..scenario.clone() })?;
             best.compile_ms = best.compile_ms.min(1e3 * start.elapsed().as_secs_f64());
@@ -92,7 +94,7 @@ impl Bench {
             black_box(simulation.report());
             best.default_ms = best.default_ms.min(1e3 * start.elapsed().as_secs_f64());
 
-            let mut simulation = Simulation::start(&Scenario { exact: true, ..scenario.clone() })?;
+            let mut simulation = Simulation::start(&Scenario { exact: true, ..scenario })?;
             let start = Instant::now();
             while simulation.timed_instructions() < EXACT_WORK && simulation.advance(SLICE)? != Progress::Done {}
             let rate = simulation.timed_instructions() as f64 / start.elapsed().as_secs_f64() / 1e6;

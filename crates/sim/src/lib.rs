@@ -17,6 +17,7 @@ mod timing;
 mod walk;
 
 pub use computed::Computed;
+pub use execute::MAX_BUFFER_BYTES;
 pub use launch::{Argument, Buffer, Contents, Launch};
 pub use plan::Plan;
 pub use replay::Replay;

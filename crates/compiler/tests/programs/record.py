@@ -33,7 +33,10 @@ template <int Id, class T, class Fill> void track(const char* name, void* memory
   atexit([] {
     if (cudaDeviceSynchronize() || cudaGetLastError()) abort();
     double sum = 0, squares = 0, checksum = 0;
-    for (int i = 0; i < count; i++) { double x = data[i]; sum += x, squares += x * x, checksum += x * (rand(~i) - 0.5); }
+    for (int i = 0; i < count; i++) {
+        double x = data[i];
+        sum += x, squares += x * x, checksum += x * (rand(~i) - 0.5);
+    }
     printf("@ %s %.17g %.17g %.17g", label, sum, sqrt(squares), checksum);
     for (int i = 0; i < count && count <= 128; i++) printf(" %.17g", (double)data[i]);
     puts("");

@@ -13,8 +13,8 @@ const DIRECTORY_PAGES: usize = 256;
 const SLAB_PAGES: usize = 32;
 /// Buffers lie this far apart, so that an address names its buffer even when it misses it by far.
 const SPACING_BITS: u32 = 40;
-/// Where a buffer of unknown length ends: beyond the memory of any card.
-pub const UNBOUNDED_BYTES: u64 = 1 << 37;
+/// The longest buffer, and where one of unknown length ends: beyond the memory of any card.
+pub const MAX_BUFFER_BYTES: u64 = 1 << 38;
 /// The most that a run may touch.
 pub const MAX_TOUCHED_BYTES: u64 = 3 << 29;
 
@@ -59,10 +59,10 @@ impl GlobalMemory {
     /// Returns the buffer's address.
     pub fn add(&mut self, buffer: Buffer) -> u64 {
         let bytes =
-            buffer.length.map_or(UNBOUNDED_BYTES, |length| length.saturating_mul(buffer.element.bytes().into()));
+            buffer.length.map_or(MAX_BUFFER_BYTES, |length| length.saturating_mul(buffer.element.bytes().into()));
         self.regions.push(Region {
             buffer,
-            bytes: bytes.min(UNBOUNDED_BYTES),
+            bytes: bytes.min(MAX_BUFFER_BYTES),
             directories: Vec::new(),
             slabs: Vec::new(),
             pages: 0,

@@ -28,7 +28,7 @@ pub use access::{Access, Direction, LaneRun, Space};
 use control::Reduction;
 use fault::Fault;
 pub use fault::verb;
-pub use global::{GlobalMemory, PAGE_BYTES, locate};
+pub use global::{GlobalMemory, MAX_BUFFER_BYTES, PAGE_BYTES, locate};
 pub use kernel::Kernel;
 use lanes::{ALL_LANES, Flag, Lanes, Row, Stored, from_fn};
 pub use lanes::{LANES, each_bit};

@@ -1,6 +1,7 @@
 //! The simulator on programs that are written here, control bits and all.
 
 mod banks;
+mod memory;
 mod opcodes;
 mod properties;
 mod textbook;

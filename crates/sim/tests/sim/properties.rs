@@ -100,6 +100,7 @@ proptest! {
             run = copy;
         }
         prop_assert_eq!(run.outcome(), whole.outcome());
+        prop_assert_eq!(run.timed_instructions() as f64, whole.outcome().counters.executed());
         // As text, since a NaN equals nothing.
         prop_assert_eq!(format!("{:?}", run.buffers()), format!("{:?}", whole.buffers()));
     }
