@@ -1,10 +1,8 @@
 //! Where the warps spent their time, by instruction and by source line.
 
-use std::collections::BTreeMap;
+use warpscope_model::{Cost, InstructionCounters, InstructionFigures, LineFigures, WarpState, sort_by_rank};
 
-use warpscope_model::{Cost, InstructionCounters, InstructionFigures, LineFigures, WarpState};
-
-use crate::profile::{Profile, ratio};
+use crate::profile::{OnLine, Profile, ratio};
 
 pub fn instructions(profile: &Profile) -> Vec<InstructionFigures> {
     profile
@@ -14,13 +12,11 @@ pub fn instructions(profile: &Profile) -> Vec<InstructionFigures> {
 }
 
 pub fn lines(profile: &Profile) -> Vec<LineFigures> {
-    let mut lines = BTreeMap::<u32, Vec<_>>::new();
-    for (listed, counted) in profile.instructions().filter(|(_, counted)| counted.executed > 0.0) {
-        if let Some(span) = listed.span {
-            lines.entry(span.line).or_default().push(counted);
-        }
-    }
-    lines.into_iter().map(|(line, counted)| LineFigures { line, cost: cost(profile, &counted) }).collect()
+    let figures = |same: &[OnLine]| {
+        let counted: Vec<_> = same.iter().map(|&(.., counted)| counted).filter(|it| it.executed > 0.0).collect();
+        (!counted.is_empty()).then(|| LineFigures { line: same[0].0, cost: cost(profile, &counted) })
+    };
+    profile.lines().filter_map(figures).collect()
 }
 
 fn cost(profile: &Profile, counted: &[&InstructionCounters]) -> Cost {
@@ -29,7 +25,7 @@ fn cost(profile: &Profile, counted: &[&InstructionCounters]) -> Cost {
     };
     let by_state = WarpState::ALL.iter().map(|&state| (state, share(&|instruction| instruction.states[state])));
     let mut states: Vec<_> = by_state.filter(|&(_, share)| share > 0.0).collect();
-    states.sort_by(|a, b| b.1.total_cmp(&a.1));
+    sort_by_rank(&mut states, |(_, share)| !share.to_bits());
     Cost {
         executed: counted.iter().map(|instruction| instruction.executed).sum(),
         share: states.iter().fold(0.0, |sum, (_, share)| sum + share),

@@ -1,10 +1,10 @@
 //! A run's totals, and the ratios that metrics, verdict and advice share. Shares go from 0 to 1.
 
-use std::collections::BTreeMap;
-
 use enum_map::EnumMap;
 use warpscope_gpu::Card;
-use warpscope_model::{Counters, InstructionCounters, ListedInstruction, MemoryCounters, Pipe, Setup, WarpState};
+use warpscope_model::{
+    Counters, InstructionCounters, ListedInstruction, MemoryCounters, Pipe, Setup, WarpState, sort_by_rank,
+};
 
 pub struct Profile<'a> {
     pub card: &'a Card,
@@ -24,7 +24,11 @@ pub struct Profile<'a> {
     pub threads: f64,
     pub threads_on: f64,
     pub states: EnumMap<WarpState, f64>,
+    by_line: Vec<OnLine<'a>>,
 }
+
+/// An instruction, after its source line.
+pub type OnLine<'a> = (u32, &'a ListedInstruction, &'a InstructionCounters);
 
 /// A ratio of nothing to nothing is 0, as in the profiler.
 pub fn ratio(part: f64, whole: f64) -> f64 {
@@ -38,7 +42,11 @@ pub fn largest<T>(entries: impl IntoIterator<Item = (T, f64)>) -> Option<(T, f64
 
 impl<'a> Profile<'a> {
     pub fn new(card: &'a Card, setup: &'a Setup, listing: &'a [ListedInstruction], counters: &'a Counters) -> Self {
+        let on_line = |(listed, counted): (&'a ListedInstruction, _)| Some((listed.span?.line, listed, counted));
+        let mut by_line: Vec<_> = listing.iter().zip(&counters.instructions).filter_map(on_line).collect();
+        sort_by_rank(&mut by_line, |&(line, ..)| line.into());
         Self {
+            by_line,
             card,
             setup,
             listing,
@@ -203,19 +211,21 @@ impl<'a> Profile<'a> {
         self.listing.iter().zip(&self.counters.instructions)
     }
 
+    /// The instructions of each source line, in the order of the lines.
+    pub fn lines(&self) -> impl Iterator<Item = &[OnLine<'_>]> {
+        self.by_line.chunk_by(|a, b| a.0 == b.0)
+    }
+
     /// The source line with the most of something, if any has some.
     pub fn top_line(&self, amount: impl Fn(&ListedInstruction, &InstructionCounters) -> f64) -> Option<u32> {
-        let mut lines = BTreeMap::<u32, f64>::new();
-        for (listed, counted) in self.instructions() {
-            if let Some(span) = listed.span {
-                *lines.entry(span.line).or_default() += amount(listed, counted);
-            }
-        }
+        let sum = |same: &[OnLine]| same.iter().map(|(_, listed, counted)| amount(listed, counted)).sum();
+        let lines = self.lines().map(|same| (same[0].0, sum(same)));
         largest(lines).filter(|&(_, most)| most > 0.0).map(|(line, _)| line)
     }
 
+    /// The line to blame for a stall. Warps without a seat queue wherever they last waited, which is not that line's fault.
     pub fn line_of(&self, state: WarpState) -> Option<u32> {
-        self.top_line(|_, counted| counted.states[state])
+        self.top_line(|_, counted| counted.states[state]).filter(|_| state != WarpState::AllocationStall)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Each warp state in words, declared once.
 
-use warpscope_model::{StateFigures, WarpState};
+use warpscope_model::{StateFigures, WarpState, sort_by_rank};
 
 use crate::profile::{Profile, ratio};
 
@@ -136,6 +136,6 @@ pub fn figures(profile: &Profile) -> Vec<StateFigures> {
         share: profile.state_share(state),
     };
     let mut figures: Vec<_> = profile.states.iter().filter(|(_, cycles)| **cycles > 0.0).map(describe).collect();
-    figures.sort_by(|a, b| b.share.total_cmp(&a.share));
+    sort_by_rank(&mut figures, |state| !state.share.to_bits());
     figures
 }

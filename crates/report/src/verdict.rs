@@ -16,6 +16,9 @@ pub fn verdict(profile: &Profile) -> Verdict {
     let stall = profile.top_stall();
     let line = profile.line_of(stall);
     let mut detail = Vec::new();
+    if let Bound::Pipe(pipe) = bound {
+        detail.push(format!("That pipe does {}.", words::pipe(pipe).1));
+    }
     let empty = profile.empty_schedulers();
     if empty > 0 {
         let verb = if empty == 1 { "is" } else { "are" };
@@ -24,14 +27,20 @@ pub fn verdict(profile: &Profile) -> Verdict {
             profile.schedulers()
         ));
     }
+    let subject = match (empty > 0, profile.schedulers() - empty as f64 > 1.0) {
+        (false, true) => "Each scheduler",
+        (false, false) => "The scheduler",
+        (true, true) => "Each of the others",
+        (true, false) => "The one in use",
+    };
     detail.push(format!(
-        "Each {}scheduler issues {}: {} active, {} eligible.",
-        if empty > 0 { "other " } else { "" },
+        "{subject} issues {}: {} active, {} eligible.",
         issue_rate(profile),
         amount(profile.active_warps(), "warp"),
         figure(profile.eligible_warps())
     ));
-    let waits = profile.eligible_warps() < 0.5 * profile.active_warps();
+    // A wait costs time only where it leaves issue slots empty.
+    let waits = profile.eligible_warps() < 0.5 * profile.active_warps() && profile.issued_warps() < 0.9;
     if waits {
         detail.push(format!("The largest wait is {}{}.", states::words(stall).label, on_line(line)));
     }
@@ -68,7 +77,7 @@ pub fn cause(bound: Bound) -> String {
         Bound::Pcie => "PCIe bandwidth",
         Bound::Issue => "instruction issue",
         Bound::Latency(state) => states::words(state).bound,
-        Bound::Pipe(pipe) => return format!("the {} pipe ({})", words::pipe(pipe).0, words::pipe(pipe).1),
+        Bound::Pipe(pipe) => return format!("the {} pipe", words::pipe(pipe).0),
     };
     fixed.to_owned()
 }

@@ -27,9 +27,14 @@ pub fn times(ratio: f64) -> String {
 
 /// A whole number with thousands separators.
 pub fn count(value: f64) -> String {
-    let digits = format!("{:.0}", value.abs());
+    format!("{}{}", if value <= -0.5 { "-" } else { "" }, grouped(&format!("{:.0}", value.abs())))
+}
+
+/// Puts thousands separators into a number without a sign.
+pub fn grouped(number: &str) -> String {
+    let (digits, rest) = number.split_at(number.find('.').unwrap_or(number.len()));
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    format!("{}{}", if value <= -0.5 { "-" } else { "" }, groups.join(","))
+    groups.join(",") + rest
 }
 
 /// A share from 0 to 1.
@@ -102,6 +107,7 @@ mod tests {
         assert_eq!(figures, ["0", "0.004", "0.07", "1", "3.2", "10", "16.4", "100", "1,406"]);
         assert_eq!([640.0, 6021.0, 999_700.0, 2.5e12].map(duration), ["640 ns", "6.0 µs", "1.0 ms", "2,500 s"]);
         assert_eq!([amount(1.02, "warp"), amount(2.0, "warp")], ["1 warp", "2 warps"]);
+        assert_eq!(["47610", "34562.38", "0.123456"].map(grouped), ["47,610", "34,562.38", "0.123456"]);
         assert_eq!([list(["a"]), list(["a", "b", "c"])], ["a", "a, b and c"]);
     }
 }

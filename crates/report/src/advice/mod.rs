@@ -4,7 +4,7 @@ mod code;
 mod launch;
 mod scheduler;
 
-use warpscope_model::{Advice, AdviceKind, Bound, SectionId, Speedup};
+use warpscope_model::{Advice, AdviceKind, Bound, SectionId, Speedup, sort_by_rank};
 
 use crate::profile::Profile;
 
@@ -37,7 +37,8 @@ pub fn advice(profile: &Profile, bound: Bound) -> Vec<Advice> {
     // Advice without an estimate is about the build, and makes the rest beside the point.
     let gain = |advice: &Advice| advice.speedup.map_or(f64::MAX, |speedup| speedup.percent);
     let is_local = |advice: &Advice| advice.speedup.is_some_and(|speedup| speedup.local);
-    advice.sort_by(|a, b| (a.kind, is_local(a)).cmp(&(b.kind, is_local(b))).then(gain(b).total_cmp(&gain(a))));
+    sort_by_rank(&mut advice, |advice| !gain(advice).abs().to_bits());
+    sort_by_rank(&mut advice, |advice| 2 * advice.kind as u64 + u64::from(is_local(advice)));
     advice
 }
 

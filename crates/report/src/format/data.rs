@@ -86,7 +86,8 @@ pub fn csv(report: &Report) -> String {
         Estimated Speedup";
     let setup = &report.setup;
     let (block, grid, capability) = (setup.block.to_string(), setup.grid.to_string(), setup.gpu.capability.to_string());
-    let launch = ["0", "0", "warpscope", "", &setup.kernel, "1", "0", &block, &grid, &setup.gpu.id, &capability];
+    let device = format!("{}{}", if setup.gpu.changes.is_empty() { "" } else { "hypothetical " }, setup.gpu.id);
+    let launch = ["0", "0", "warpscope", "", &setup.kernel, "1", "0", &block, &grid, &device, &capability];
     let line = |fields: [&str; 9]| csv_line(launch.into_iter().chain(fields));
     let mut text = csv_line(HEADER.split(','));
     for section in &report.sections {

@@ -1,7 +1,7 @@
 //! The layouts of `ncu` and `nvprof`, with the verdict before and the notes after.
 
 use textwrap::{Options, fill, indent};
-use warpscope_model::{Advice, AdviceKind, Report, Section, SectionId};
+use warpscope_model::{Advice, AdviceKind, Report, Section, SectionId, sort_by_rank};
 
 use super::Align::{Left, Right};
 use super::table;
@@ -79,7 +79,7 @@ fn states(report: &Report) -> String {
 
 fn lines(report: &Report) -> String {
     let mut lines: Vec<_> = report.lines.iter().collect();
-    lines.sort_by(|a, b| b.cost.share.total_cmp(&a.cost.share));
+    sort_by_rank(&mut lines, |figures| !figures.cost.share.to_bits());
     let rows = lines.iter().take(HOTTEST_LINES).map(|figures| {
         let state = figures.cost.states.first().map_or("", |&(state, _)| state_label(state));
         [figures.line.to_string(), format!("{:.0}", figures.cost.executed), share(figures.cost.share), state.to_owned()]

@@ -132,7 +132,7 @@ pub fn compute(p: &Profile) -> Vec<Metric> {
             "Peak Ipc",
             "sm__inst_executed.avg.peak_sustained",
             Real(p.card.peak_ipc(), "inst/cycle"),
-            "The most instructions per cycle that an SM can sustain: one for each scheduler, or more on a card with dual issue.",
+            "The most instructions per cycle that an SM can sustain: one for each scheduler from Volta on. Earlier cards can issue two instructions of a warp as a pair, but not in every cycle: Maxwell and Pascal sustain 1.5 for each scheduler, and with adds alone 1.",
         ),
     ];
     metrics.extend(p.counters.pipe_cycles.iter().map(|(pipe, _)| {
