@@ -150,6 +150,12 @@ export class Editor {
     this.view.focus();
   }
 
+  /** Moves neither the cursor nor the page, and leaves someone who is typing alone. */
+  scrollTo(line: number): void {
+    if (this.view.hasFocus || line > this.text.lines) return;
+    this.view.scrollDOM.scrollTop = this.view.lineBlockAt(this.text.line(line).from).top;
+  }
+
   destroy(): void {
     this.view.destroy();
   }

@@ -23,7 +23,7 @@ export async function savePng(name: string, svg: string): Promise<void> {
 
 /** The cells of the table or the bars in an element's card, with the heading first, and numbers without separators. */
 export function tableNear(element: Element): string[][] {
-  const card = element.closest("details, .card");
+  const card = element.closest("details:not(.save), .card");
   const text = (cell: Element) => (cell.textContent ?? "").trim().replace(/^[\d,.]+$/, (n) => n.replaceAll(",", ""));
   const cells = (row: Element) => [...row.children].filter((cell) => !cell.matches(".cost, .track")).map(text);
   const bars = [...(card?.querySelectorAll(".bars li") ?? [])].map(cells);
@@ -38,4 +38,18 @@ export async function copy(text: string, onDone: (worked: boolean) => void): Pro
   } catch {
     onDone(false);
   }
+}
+
+/** A menu of formats closes on a choice, on Escape, and on a click or the focus anywhere else. */
+export function installSaveMenus(): void {
+  const dismiss = (event: Event) => {
+    const menu = document.querySelector<HTMLDetailsElement>(".save[open]");
+    const [target, summary] = [event.target as Node, menu?.querySelector("summary")];
+    if (!menu || !summary || (event instanceof KeyboardEvent && event.key !== "Escape")) return;
+    if ((event.type === "focusin" && menu.contains(target)) || (event.type === "click" && summary.contains(target)))
+      return;
+    menu.open = false;
+    if (menu.contains(target)) summary.focus();
+  };
+  for (const kind of ["click", "focusin", "keydown"]) document.addEventListener(kind, dismiss);
 }

@@ -1,4 +1,5 @@
 // What the Rust app calls, as the global `Glue`. Its declarations are in web/app/src/glue.rs.
+import { installSaveMenus } from "./export.ts";
 import { installHelp } from "./help.ts";
 import { installLinks } from "./linked.ts";
 
@@ -7,10 +8,11 @@ export { copy, save, savePng, tableNear } from "./export.ts";
 export { chooseFiles, watchDrops } from "./files.ts";
 export { reportHeight, watchHeight, whenSeen } from "./frame.ts";
 export { watchGestures } from "./gestures.ts";
-export { scrollWithin, watchWidth } from "./layout.ts";
+export { scrollWithin, watchWidth, widthOf } from "./layout.ts";
 export { Simulator } from "./simulator.ts";
 export { pointAt } from "./tour.ts";
 export { Tutor } from "./tutor.ts";
 
 installHelp();
 installLinks();
+installSaveMenus();

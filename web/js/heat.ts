@@ -14,6 +14,10 @@ class HeatMarker extends GutterMarker {
     super();
   }
 
+  override eq({ heat }: HeatMarker): boolean {
+    return heat.help === this.heat.help && heat.colour === this.heat.colour;
+  }
+
   override toDOM(): HTMLElement {
     const { share, colour, help } = this.heat;
     const marker = Object.assign(document.createElement("div"), { className: "heat" });

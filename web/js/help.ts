@@ -47,5 +47,5 @@ export function installHelp(): void {
     if (!tip.contains(target(event))) void show(target(event).closest("button:not(.term)") ? null : helped(event));
   });
   document.addEventListener("keydown", (event) => event.key === "Escape" && show(null));
-  document.addEventListener("scroll", () => show(owner?.matches(":focus-visible") ? owner : null), true);
+  document.addEventListener("scroll", () => show(owner?.matches(":focus, :hover") ? owner : null), true);
 }

@@ -2,13 +2,15 @@ export interface Watch {
   disconnect(): void;
 }
 
-/** Reports an element's width now and whenever it changes, in sixteenths of a rem. */
+/** In sixteenths of a rem. */
+export function widthOf(element: Element): number {
+  const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+  return Math.round((element.clientWidth * 16) / rem);
+}
+
+/** Reports an element's width now and whenever it changes. */
 export function watchWidth(element: Element, onWidth: (width: number) => void): Watch {
-  const report = () => {
-    const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
-    onWidth(Math.round((element.clientWidth * 16) / rem));
-  };
-  const observer = new ResizeObserver(report);
+  const observer = new ResizeObserver(() => onWidth(widthOf(element)));
   observer.observe(element);
   return observer;
 }

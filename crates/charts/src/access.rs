@@ -1,12 +1,11 @@
 //! One warp's access: its lanes above, and below them the sectors or banks that they touch.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 use warpscope_gpu::WARP_SIZE;
-use warpscope_model::{AccessSample, LaneAccess, Space};
+use warpscope_model::{AccessSample, LaneAccess, Space, sort_by_rank};
 use warpscope_report::words::{amount, percent};
 
 use crate::plot::{Area, Drawn, Label, fill};
@@ -54,10 +53,13 @@ impl AccessChart<'_> {
         }
     }
 
-    /// The numbers of the aligned pieces of this size that are touched.
-    fn pieces(&self, size: u64) -> BTreeSet<u64> {
+    /// The numbers of the aligned pieces of this size that are touched, in order.
+    fn pieces(&self, size: u64) -> Vec<u64> {
         let last = |lane: &LaneAccess| (lane.address + u64::from(self.0.bytes.max(1)) - 1) / size;
-        self.0.lanes.iter().flat_map(|lane| lane.address / size..=last(lane)).collect()
+        let mut pieces: Vec<_> = self.0.lanes.iter().flat_map(|lane| lane.address / size..=last(lane)).collect();
+        sort_by_rank(&mut pieces, |&piece| piece);
+        pieces.dedup();
+        pieces
     }
 
     /// The different words that are wanted of each bank.
@@ -108,7 +110,7 @@ impl AccessChart<'_> {
         let (sectors, bytes) = (self.sectors(area.dim_in_pixel().0 as i32), self.pieces(1));
         for (sector, columns) in &sectors {
             let x = |byte: u64| byte_column(columns, byte as f64);
-            let is_used = |byte: &u64| bytes.contains(&(sector * SECTOR + byte));
+            let is_used = |byte: &u64| bytes.binary_search(&(sector * SECTOR + byte)).is_ok();
             for run in Vec::from_iter(0..SECTOR).chunk_by(|a, b| is_used(a) == is_used(b)) {
                 let (colour, rows) =
                     if is_used(&run[0]) { (USED, BELOW..BELOW + 22) } else { (Colour::WASTE, BELOW + 7..BELOW + 15) };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use plotters::prelude::DrawingBackend;
-use warpscope_model::{Activity, Bound, Report, Series};
+use warpscope_model::{Activity, Bound, Report, Series, sort_by_rank};
 use warpscope_report::words::{count, figure};
 
 use crate::plot::{Area, Drawn, Plot, TITLE_HEIGHT, X_AXIS_HEIGHT, round_top};
@@ -157,10 +157,10 @@ impl ActivityChart<'_> {
     fn top(&self, strips: &[Strip], kind: Kind) -> f64 {
         let baseline = if kind == Kind::Active { self.baseline_active() } else { Vec::new() };
         let all = strips.iter().filter(|strip| strip.kind == kind).flat_map(|strip| &strip.buckets).chain(&baseline);
-        let mut values: Vec<_> = all.map(kind.part()).collect();
-        values.sort_by(f64::total_cmp);
-        let most = values.last().copied().filter(|&most| most > 0.0).unwrap_or(1.0);
-        let usual = round_top(2.0 * values.get(values.len() * 9 / 10).unwrap_or(&0.0).max(1.0));
+        let mut values: Vec<_> = all.map(kind.part()).filter(|&value| value > 0.0).collect();
+        sort_by_rank(&mut values, |value| value.to_bits());
+        let most = values.last().copied().unwrap_or(1.0);
+        let usual = round_top(2.0 * values.get(values.len() * 9 / 10).unwrap_or(&most));
         let is_burst = kind != Kind::Active && self.series.bucket_cycles > 1 && most > 2.0 * usual;
         if is_burst { usual } else { round_top(most) }
     }

@@ -44,7 +44,7 @@ pub trait Chart {
 
 /// The drawing alone, on no background, for a page that writes its title and legend.
 pub fn svg(chart: &impl Chart, size: (u32, u32), theme: Theme) -> String {
-    to_svg(size, |area| chart.draw(area, theme))
+    to_svg(size, &|area| chart.draw(area, theme))
 }
 
 /// The same on a backend of the caller's.
@@ -56,10 +56,23 @@ pub const SLIDE_SIZE: (u32, u32) = (800, 450);
 
 /// The drawing with its title, a caption and its legend, to stand on its own.
 pub fn slide(chart: &impl Chart, caption: &str, theme: Theme) -> String {
+    framed(&chart.title(), caption, chart.legend(), chart.least_height(), theme, &|area| chart.draw(area, theme))
+}
+
+type Draw<'a> = &'a dyn for<'b> Fn(&Area<SVGBackend<'b>>) -> Drawn<SVGBackend<'b>>;
+
+fn framed(
+    title: &str,
+    caption: &str,
+    entries: Vec<(String, Colour)>,
+    least_height: u32,
+    theme: Theme,
+    draw: Draw,
+) -> String {
     const PADDING: i32 = 20;
     const HEAD: i32 = 72;
     let (mut x, mut row, mut legend) = (PADDING, 0, Vec::new());
-    for (name, colour) in chart.legend() {
+    for (name, colour) in entries {
         let width = 36 + 7 * name.chars().count() as i32;
         if x > PADDING && x + width > SLIDE_SIZE.0 as i32 {
             (x, row) = (PADDING, row + 1);
@@ -68,21 +81,21 @@ pub fn slide(chart: &impl Chart, caption: &str, theme: Theme) -> String {
         x += width;
     }
     let foot = PADDING * (row + 2);
-    let height = SLIDE_SIZE.1.max(chart.least_height() + (HEAD + foot) as u32);
-    to_svg((SLIDE_SIZE.0, height), |area| {
+    let height = SLIDE_SIZE.1.max(least_height + (HEAD + foot) as u32);
+    to_svg((SLIDE_SIZE.0, height), &|area| {
         area.fill(&theme.rgb(Colour::Paper))?;
-        Label::new(&chart.title(), theme).strong().size(18).draw(area, (PADDING, 28))?;
+        Label::new(title, theme).strong().size(18).draw(area, (PADDING, 28))?;
         Label::new(caption, theme).draw(area, (PADDING, 52))?;
-        for (name, colour, x, row) in legend {
+        for &(ref name, colour, x, row) in &legend {
             let y = height as i32 - foot + PADDING * (row + 1);
             mark(area, (x + 6, y), colour, theme)?;
-            Label::new(&name, theme).draw(area, (x + 18, y))?;
+            Label::new(name, theme).draw(area, (x + 18, y))?;
         }
-        chart.draw(&area.margin(HEAD, foot, PADDING, PADDING), theme)
+        draw(&area.margin(HEAD, foot, PADDING, PADDING))
     })
 }
 
-fn to_svg(size: (u32, u32), draw: impl for<'a> FnOnce(&Area<SVGBackend<'a>>) -> Drawn<SVGBackend<'a>>) -> String {
+fn to_svg(size: (u32, u32), draw: Draw) -> String {
     let mut text = String::new();
     let area = SVGBackend::with_string(&mut text, size).into_drawing_area();
     draw(&area).and_then(|()| area.present()).expect("writing to a string cannot fail");

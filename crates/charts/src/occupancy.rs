@@ -71,7 +71,7 @@ impl OccupancyCurve<'_> {
 
 impl Chart for OccupancyCurve<'_> {
     fn title(&self) -> String {
-        format!("Occupancy by {}", self.resource.label().to_lowercase())
+        format!("Occupancy by {}", self.resource.label().to_ascii_lowercase())
     }
 
     fn draw<B: DrawingBackend>(&self, area: &Area<B>, theme: Theme) -> Drawn<B> {

@@ -112,13 +112,16 @@ impl<'a, B: DrawingBackend> Plot<'a, B> {
     }
 
     pub fn x_axis(&self, title: &str, ticks: impl IntoIterator<Item = (f64, String)>) -> Drawn<B> {
+        let mut taken = i32::MIN;
         for (x, text) in ticks {
-            let (column, row) = self.pixel(x, 0.0);
+            let ((column, row), half) = (self.pixel(x, 0.0), 7 * text.len() as i32 / 2);
             self.area.draw(&PathElement::new([(column, row), (column, row + 4)], self.theme.rgb(Colour::Capacity)))?;
             // A label at the right edge would be cut off.
-            let fits = column + 4 * (text.len() as i32) < self.area.dim_in_pixel().0 as i32;
-            let label = Label::new(&text, self.theme).anchor(if fits { HPos::Center } else { HPos::Right });
-            label.draw(self.area, (column, row + 14))?;
+            let middle = column.min(self.area.dim_in_pixel().0 as i32 - half);
+            if middle - half > taken {
+                Label::new(&text, self.theme).anchor(HPos::Center).draw(self.area, (middle, row + 14))?;
+                taken = middle + half + 2;
+            }
         }
         self.label(Label::new(title, self.theme), self.x.start.midpoint(self.x.end), 0.0, 32)
     }

@@ -1,7 +1,7 @@
 //! A metric against one varied setting, with a curve for each value of the others.
 
 use plotters::prelude::DrawingBackend;
-use warpscope_model::{Axis, Metric, Setup};
+use warpscope_model::{Axis, Metric, Setup, sort_by_rank};
 use warpscope_report::words::{count, figure};
 
 use crate::plot::{Area, Drawn, Plot, round_top};
@@ -89,10 +89,11 @@ impl SweepChart {
     }
 
     fn columns(&self) -> Vec<f64> {
-        let places = match self.numbers() {
+        let count = self.axes[0].values.len();
+        let places: Vec<_> = match self.numbers() {
             Some(numbers) if self.is_logarithmic() => numbers.into_iter().map(f64::ln).collect(),
             Some(numbers) => numbers,
-            None => (0..self.axes[0].values.len()).map(|index| index as f64).collect(),
+            None => return (0..count).map(|index| (index as f64 + 0.5) / count as f64).collect(),
         };
         let (least, most) = places.iter().fold((f64::MAX, f64::MIN), |(least, most), &x| (x.min(least), x.max(most)));
         let share = |x: &f64| if most > least { (x - least) / (most - least) } else { 0.5 };
@@ -116,16 +117,14 @@ impl Chart for SweepChart {
         for curve in 0..curves {
             let own = places.iter().filter(|(index, ..)| index % curves == curve);
             let mut points: Vec<_> = own.map(|&(_, x, y)| (x, y * top)).collect();
-            points.sort_by(|a, b| a.0.total_cmp(&b.0));
+            sort_by_rank(&mut points, |(x, _)| x.to_bits());
             // Nothing lies between two GPUs, so a line there only leads the eye.
             plot.line(points.clone(), Colour::Curve(curve), if self.numbers().is_some() { 2 } else { 1 })?;
             points.into_iter().try_for_each(|(x, y)| plot.dot(x, y, Colour::Curve(curve)))?;
         }
         let text = |value: &String| value.parse::<u64>().map_or(value.clone(), |number| count(number as f64));
         let mut ticks: Vec<_> = self.columns().into_iter().zip(self.axes[0].values.iter().map(text)).collect();
-        ticks.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let half = |text: &str| (3.5 * text.len() as f64 + 3.0) / f64::from(plot.width());
-        ticks.dedup_by(|(x, text), (last_x, last_text)| *x - half(text) < *last_x + half(last_text));
+        sort_by_rank(&mut ticks, |(x, _)| x.to_bits());
         let scale = if self.is_logarithmic() { ", on a logarithmic scale" } else { "" };
         plot.x_axis(&format!("{}{scale}", self.axes[0].label()), ticks)
     }

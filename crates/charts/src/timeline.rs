@@ -86,6 +86,20 @@ impl TimelineChart<'_> {
         WarpState::ALL.iter().copied().filter(|&state| seen[state as usize]).collect()
     }
 
+    /// The dual-issue pairs that are drawn, each as `FADD+LDS`.
+    pub fn pairs(&self) -> Vec<String> {
+        let rows = self.rows.iter().filter_map(|&(_, slot)| self.row(slot));
+        let groups = rows.flat_map(|row| row.issues.chunk_by(|a, b| a.cycle == b.cycle));
+        groups
+            .filter(|group| group.len() > 1 && self.cycles.contains(&group[0].cycle))
+            .map(|pair| self.name(pair))
+            .collect()
+    }
+
+    fn name(&self, group: &[Issue]) -> String {
+        group.iter().map(|issue| self.opcode(issue)).collect::<Vec<_>>().join("+")
+    }
+
     fn opcode(&self, issue: &Issue) -> &str {
         self.instructions.get(issue.instruction as usize).map_or("", |figures| &figures.listed.opcode)
     }
@@ -219,7 +233,7 @@ impl<B: DrawingBackend> Pen<'_, B> {
         let (cell, rows) = (self.x(group[0].cycle)..self.x(group[0].cycle + 1), &self.rows);
         let lanes = group[0].lanes.count_ones();
         self.fill(cell.end - 1..cell.end, rows.clone(), Colour::Paper, 1.0)?;
-        let mut name = group.iter().map(|issue| self.chart.opcode(issue)).collect::<Vec<_>>().join("+");
+        let mut name = self.chart.name(group);
         if lanes < WARP_SIZE {
             name += &format!(" {lanes}/{WARP_SIZE}");
         }

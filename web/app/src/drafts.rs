@@ -3,6 +3,7 @@
 
 use js_sys::{Date, JSON, Math};
 use serde::{Deserialize, Serialize};
+use warpscope_model::sort_by_rank;
 use web_sys::Storage;
 
 use crate::glue::to_js;
@@ -42,7 +43,7 @@ impl Draft {
         let keys = (0..storage.length().unwrap_or_default()).filter_map(|index| storage.key(index).ok()?);
         let mut drafts: Vec<_> =
             keys.filter(|key| key.starts_with(PREFIX)).filter_map(|key| Self::load(&key)).collect();
-        drafts.sort_by(|a, b| b.time.total_cmp(&a.time));
+        sort_by_rank(&mut drafts, |draft| !(draft.time as u64));
         drafts
     }
 

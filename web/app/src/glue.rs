@@ -19,6 +19,8 @@ extern "C" {
     pub fn show_heat(this: &Editor, source: &str, heat: JsValue);
     #[wasm_bindgen(method)]
     pub fn reveal(this: &Editor, line: u32);
+    #[wasm_bindgen(method, js_name = scrollTo)]
+    pub fn scroll_to(this: &Editor, line: u32);
     #[wasm_bindgen(method)]
     pub fn destroy(this: &Editor);
     #[wasm_bindgen(js_name = lessonEditor)]
@@ -43,6 +45,8 @@ extern "C" {
     pub type Watch;
     #[wasm_bindgen(method)]
     pub fn disconnect(this: &Watch);
+    #[wasm_bindgen(js_name = widthOf)]
+    pub fn width_of(element: &Element) -> i32;
     #[wasm_bindgen(js_name = watchWidth)]
     pub fn watch_width(element: &Element, on_width: JsValue) -> Watch;
     #[wasm_bindgen(js_name = watchGestures)]

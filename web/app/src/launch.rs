@@ -1,7 +1,7 @@
 //! The controls of the top bar: GPU, kernel, grid, block and build.
 
 use warpscope_gpu::{Capability, Card, Validation};
-use warpscope_model::Dim3;
+use warpscope_model::{Dim3, sort_by_rank};
 use warpscope_report::words::count;
 use warpscope_state::{Action, Edit, Field, Lock};
 use yew::prelude::*;
@@ -43,9 +43,13 @@ pub fn controls(page: &Page) -> Html {
 fn cards() -> Vec<Choice> {
     let mut cards: Vec<_> = Card::all().collect();
     let place = |card: &Card| if card.validation == Validation::Imaginary { Capability(0) } else { card.capability };
-    cards.sort_by_key(|card| std::cmp::Reverse(place(card)));
+    sort_by_rank(&mut cards, |card| !u64::from(place(card).0));
     let group = |card: &Card| if place(card).0 == 0 { "For working by hand" } else { card.capability.generation() };
-    cards.iter().map(|card| Choice::new(card.id, card.name).within(group(card))).collect()
+    // The brand would push the model out of the closed menu.
+    cards
+        .iter()
+        .map(|card| Choice::new(card.id, card.name.trim_start_matches("GeForce ")).within(group(card)))
+        .collect()
 }
 
 fn size(page: &Page, field: Field, label: &'static str, help: &'static str) -> Html {
@@ -54,7 +58,7 @@ fn size(page: &Page, field: Field, label: &'static str, help: &'static str) -> H
     let step = |verb: &str, sign: &str, x: fn(u32) -> u32| {
         let next = now.map(|now| Dim3 { x: x(now.x), ..now }).filter(|next| next.x > 0 && !locked);
         let typed = Edit::Type(field.clone(), next.map(Dim3::to_flag).unwrap_or_default());
-        let name = format!("{verb} the {}", label.to_lowercase());
+        let name = format!("{verb} the {}", label.to_ascii_lowercase());
         html! {
             <button class="step" aria-label={name} disabled={next.is_none()} onclick={page.on(Action::Edit(typed))}>
                 { sign }

@@ -29,14 +29,18 @@ fn share_out(simulator: &Simulator, sweep: &Request) {
     }
 }
 
+fn start(page: &Page, action: fn(Reply) -> Action, on_crash: Callback<String>) -> Simulator {
+    let send = page.send.clone();
+    let receive = move |bytes: Vec<u8>| send.emit(action(Reply::from_bytes(&bytes).unwrap_throw()));
+    Simulator::new(Closure::<dyn Fn(Vec<u8>)>::new(receive).into_js_value(), function(on_crash))
+}
+
 #[hook]
 pub fn use_simulator(page: &Page) {
-    let simulator = use_memo((), |()| {
-        let send = page.send.clone();
-        let receive = move |bytes: Vec<u8>| send.emit(Action::Reply(Reply::from_bytes(&bytes).unwrap_throw()));
-        let on_reply = Closure::<dyn Fn(Vec<u8>)>::new(receive).into_js_value();
-        Simulator::new(on_reply, function(page.send.reform(Action::Crashed)))
-    });
+    let simulator = use_memo((), |()| start(page, Action::Reply, page.send.reform(Action::Crashed)));
+    // Should this one crash, the baseline's curve only stays coarse.
+    let second = use_memo((), |()| start(page, Action::BaselineReply, Callback::noop()));
+    use_effect_with(page.baseline_job(), move |job| job.iter().for_each(|job| post(&second, job)));
     let (runner, asker, is_typing) = (simulator.clone(), simulator.clone(), page.is_typing());
     use_effect_with(page.job(), move |job| {
         let job = job.clone();

@@ -3,7 +3,9 @@
 use std::mem::discriminant;
 use std::ops::Range;
 
-use warpscope_model::{AccessSample, Answer, Question, Request, Series, SmBlocks, Snapshot, Timeline, Window};
+use warpscope_model::{
+    AccessSample, Answer, Question, Request, Series, SmBlocks, Snapshot, Timeline, Window, sort_by_rank,
+};
 
 use crate::{Shared, SourceTab, State, Status, Tab};
 
@@ -61,8 +63,21 @@ impl Answers {
             self.kept.iter().rev().filter_map(|(asked, answer)| Some((window(asked)?, &**answer))).collect();
         let covers = |window: &Window| window.start <= cycles.start && cycles.end <= window.end;
         all.retain(|(window, _)| window.sm == sm);
-        all.sort_by_key(|(window, _)| if covers(window) { length(*window) } else { u64::MAX });
+        sort_by_rank(&mut all, |(window, _)| if covers(window) { length(*window) } else { u64::MAX });
         all.into_iter().map(|(window, answer)| (covers(&window), answer)).collect()
+    }
+
+    pub(crate) fn finest_series<'a>(
+        &'a self,
+        sm: u32,
+        cycles: &Range<u64>,
+        overview: Option<&'a Series>,
+    ) -> Option<&'a Series> {
+        let replayed = self.replays(sm, cycles).into_iter().filter_map(|replay| match replay {
+            (true, Answer::Series(series) | Answer::Timeline(series, _)) => Some(series),
+            _ => None,
+        });
+        overview.into_iter().chain(replayed).min_by_key(|series| series.bucket_cycles)
     }
 
     pub fn blocks(&self) -> Option<&[SmBlocks]> {
@@ -83,13 +98,8 @@ impl Answers {
 impl State {
     /// The finest series that has all the cycles in view.
     pub fn series(&self) -> Option<&Series> {
-        let whole = self.answers.replays(self.sm(), &self.cycles()).into_iter().filter(|(covers, _)| *covers);
-        let replayed = whole.filter_map(|(_, answer)| match answer {
-            Answer::Series(series) | Answer::Timeline(series, _) => Some(series),
-            _ => None,
-        });
         let overview = self.run.as_ref().map(|run| &run.report.overview).filter(|_| self.sm() == 0);
-        overview.into_iter().chain(replayed).min_by_key(|series| series.bucket_cycles)
+        self.answers.finest_series(self.sm(), &self.cycles(), overview)
     }
 
     /// The finest timeline that has all the cycles in view, or else the latest.
@@ -98,17 +108,17 @@ impl State {
         replays.find_map(|(_, answer)| if let Answer::Timeline(_, timeline) = answer { Some(timeline) } else { None })
     }
 
-    /// What the worker should be asked next. After a cancel, it may hold a later run than the page does.
+    /// What the worker should be asked next. The last good run can still be explored after an edit that fails.
     pub fn question(&self) -> Option<Request> {
-        self.run.as_ref().filter(|_| self.status == Status::Done)?;
+        let run = self.run.as_ref().filter(|_| self.is_replayable && !matches!(self.status, Status::Running(_)))?;
         let mut wanted = match self.view.tab {
-            Tab::Scheduler => vec![self.finer_series()],
+            Tab::Scheduler => vec![self.finer_series(&run.report.overview, &self.answers)],
             Tab::Timeline => vec![
                 (self.sm() > 0).then_some(Question::Blocks),
-                self.finer(Question::Timeline, SHOWN_CELLS, Timeline::MAX_CELLS),
+                self.finer(&self.answers, Question::Timeline, SHOWN_CELLS, Timeline::MAX_CELLS),
                 Some(Question::Snapshot { sm: self.sm(), cycle: self.cycle() }),
                 // A timeline's own series has no single cycles.
-                self.finer(Question::Series, SHOWN_BUCKETS, BUCKETS)
+                self.finer(&self.answers, Question::Series, SHOWN_BUCKETS, BUCKETS)
                     .filter(|_| self.cycles().end - self.cycles().start <= SHOWN_BUCKETS),
             ],
             Tab::Gpu => vec![Some(Question::Blocks)],
@@ -126,14 +136,15 @@ impl State {
         !self.answers.were_complete && !is_slow && self.question().is_some()
     }
 
-    fn finer_series(&self) -> Option<Question> {
-        let (overview, shown) = (&self.run.as_ref()?.report.overview, self.cycles());
+    pub(crate) fn finer_series(&self, overview: &Series, answers: &Answers) -> Option<Question> {
+        let shown = self.cycles();
         let is_coarse = overview.bucket_cycles > (shown.end - shown.start).div_ceil(SHOWN_BUCKETS).next_power_of_two();
-        self.finer(Question::Series, SHOWN_BUCKETS, BUCKETS).filter(|_| is_coarse && shown.start < overview.window.end)
+        self.finer(answers, Question::Series, SHOWN_BUCKETS, BUCKETS)
+            .filter(|_| is_coarse && shown.start < overview.window.end)
     }
 
     /// A replay in `steps` steps with at most `shown_steps` in view, unless one is there and not about to run out.
-    fn finer(&self, kind: fn(Window) -> Question, shown_steps: u64, steps: u64) -> Option<Question> {
+    fn finer(&self, answers: &Answers, kind: fn(Window) -> Question, shown_steps: u64, steps: u64) -> Option<Question> {
         let shown = self.cycles();
         let wanted = (shown.end - shown.start).div_ceil(shown_steps).next_power_of_two() * steps;
         let slack = wanted - (shown.end - shown.start);
@@ -144,7 +155,7 @@ impl State {
         let needed = shown.start.saturating_sub(slack / 8)..(shown.end + slack / 8).min(self.whole_cycles());
         let serves =
             |w: Window| w.sm == self.sm() && length(w) <= wanted && w.start <= needed.start && needed.end <= w.end;
-        let mut like = self.answers.kept.iter().filter(|(asked, _)| discriminant(asked) == discriminant(&question));
+        let mut like = answers.kept.iter().filter(|(asked, _)| discriminant(asked) == discriminant(&question));
         (!like.any(|(asked, _)| window(asked).is_some_and(serves))).then_some(question)
     }
 }

@@ -1,6 +1,6 @@
 //! A pinned run, and how the current one differs from it.
 
-use warpscope_model::{Diagnostic, Link, Report, Scenario};
+use warpscope_model::{Assignment, Diagnostic, Link, Report, Scenario};
 use warpscope_report::words::{count, duration, figure, list};
 
 use crate::{Run, Shared, State};
@@ -21,7 +21,7 @@ pub struct Baseline {
 pub struct Comparison {
     /// "2.1× as long as the baseline's 6.0 µs."
     pub duration: String,
-    /// "Changed: the block and the build."
+    /// "Changed: the block and `n`."
     pub changes: Option<String>,
     pub unequal_work: Option<String>,
 }
@@ -73,11 +73,21 @@ pub fn setting_name(key: &str) -> &'static str {
     }
 }
 
-fn changes(before: &Scenario, after: &Scenario) -> Vec<&'static str> {
+/// Arguments, macros and figures go by their own names.
+fn changes(before: &Scenario, after: &Scenario) -> Vec<String> {
     let [before, after] = [before, after].map(Scenario::settings);
-    let differs = |key: &&str| before.iter().filter(|(k, _)| k == key).ne(after.iter().filter(|(k, _)| k == key));
-    let mut names: Vec<_> = Scenario::KEYS.iter().copied().filter(differs).map(setting_name).collect();
-    names.dedup();
+    let (new, gone) = (after.iter().filter(|it| !before.contains(it)), before.iter().filter(|it| !after.contains(it)));
+    let mut names = Vec::new();
+    for (key, value) in new.chain(gone) {
+        let name = match *key {
+            "arg" | "define" | "set" => format!("`{}`", Assignment::name_in(value)),
+            "pinned" | "unpinned" => "which buffers are pinned".to_owned(),
+            key => setting_name(key).to_owned(),
+        };
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
     names
 }
 

@@ -1,6 +1,6 @@
 //! The user's changes to the scenario, and what each field shows.
 
-use warpscope_model::{Assignment, Diagnostic, Dim3, Fix, Grid, Input, Origin, Scenario, Setup};
+use warpscope_model::{Assignment, Diagnostic, Dim3, Fix, Grid, Input, Origin, Scenario, Setup, sort_by_rank};
 
 use crate::State;
 
@@ -217,7 +217,7 @@ fn assign(assignment: Assignment, scenario: &mut Scenario) -> Result<(), Diagnos
 }
 
 fn mend(source: &mut String, mut fix: Fix) {
-    fix.edits.sort_by_key(|(span, _)| span.start);
+    sort_by_rank(&mut fix.edits, |(span, _)| span.start.into());
     for (span, text) in fix.edits.iter().rev() {
         let range = span.start as usize..span.end as usize;
         if source.get(range.clone()).is_some() {

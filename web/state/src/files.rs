@@ -34,7 +34,7 @@ impl File {
     }
 
     fn is_scenario(&self) -> bool {
-        self.name.to_lowercase().ends_with(".toml")
+        self.name.to_ascii_lowercase().ends_with(".toml")
     }
 
     pub(crate) fn is_lesson(&self) -> bool {
@@ -71,7 +71,7 @@ impl State {
         let is_at_task = self.player.as_ref().is_some_and(|player| player.stage == Stage::Task);
         if file.is_scenario() {
             self.open_scenario(ScenarioFile::parse(&text).map_err(|it| File::locate(&format!("`{}`", file.name), it))?);
-        } else if file.is_lesson() || file.name.to_lowercase().ends_with(".md") {
+        } else if file.is_lesson() || file.name.to_ascii_lowercase().ends_with(".md") {
             self.begin_opening(Opening::File { name: file.name.clone(), text });
         } else if is_at_task && self.allows("source", None) {
             self.edit(Edit::Source(text));

@@ -1,9 +1,11 @@
 //! The page's state, and the one reducer that changes it. Nothing here knows a browser.
 //!
 //! Views show a [`State`] and send [`Action`]s. What the page does to the world follows from the state: the worker is
-//! sent [`State::job`], [`State::question`] and [`State::sweep_job`], and the address bar shows [`State::link`].
+//! sent [`State::job`], [`State::question`] and [`State::sweep_job`], a second one [`State::baseline_job`], and the
+//! address bar shows [`State::link`].
 
 mod answers;
+mod baseline_zoom;
 mod compare;
 mod document;
 mod edit;
@@ -20,6 +22,7 @@ mod view;
 mod zoom;
 
 pub use answers::Answers;
+use baseline_zoom::BaselineZoom;
 pub use compare::{Baseline, Comparison, setting_name};
 pub use document::{Document, Words};
 pub use edit::{Edit, Field, Refusal, Supplied};
@@ -34,8 +37,8 @@ pub use variables::{Recipe, Variable};
 pub use view::{ReportForm, SourceTab, Tab, View};
 use warpscope_charts::{Scope, Theme};
 use warpscope_model::{Diagnostic, Dim3, Link, Reply, Scenario};
-pub use zoom::Gesture;
 use zoom::Zoom;
+pub use zoom::{FEWEST_CYCLES, Gesture};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
@@ -52,8 +55,11 @@ pub struct State {
     request: u32,
     /// The last good result. It stays in view while a newer run is under way or has failed.
     pub run: Option<Shared<Run>>,
+    /// Whether the worker still holds that run, and so can answer questions about it.
+    is_replayable: bool,
     pub failed: Option<Shared<Failed>>,
     pub baseline: Option<Baseline>,
+    baseline_zoom: BaselineZoom,
     /// A link's baseline, which runs before its scenario does.
     awaited_baseline: Option<Scenario>,
     pub answers: Answers,
@@ -95,6 +101,8 @@ pub enum Action {
     Rerun,
     Cancel,
     Reply(Reply),
+    /// From the worker that is sent [`State::baseline_job`].
+    BaselineReply(Reply),
     Crashed(String),
     Pin,
     Unpin,
@@ -135,6 +143,7 @@ impl State {
             Action::Rerun => self.start(),
             Action::Cancel => self.cancel(),
             Action::Reply(reply) => self.receive(reply),
+            Action::BaselineReply(reply) => self.baseline_zoom.receive(reply),
             Action::Crashed(cause) => self.crash(&cause),
             Action::Pin => self.baseline = self.run.clone().map(|run| Baseline { run, by_hand: true }),
             Action::Unpin => self.baseline = None,
@@ -155,6 +164,7 @@ impl State {
             Action::Tour(step) => self.tour_to(step),
         }
         self.refresh_sweep();
+        self.baseline_zoom.follow(self.baseline.as_ref().map(|baseline| baseline.run.clone()));
         self.answers.were_complete = !self.is_catching_up();
     }
 

@@ -1,6 +1,7 @@
 //! Which warp slots the timeline shows.
 
 use warpscope_charts::{Scope, TimelineChart};
+use warpscope_model::sort_by_rank;
 
 use crate::State;
 
@@ -49,7 +50,7 @@ impl State {
         let filled = (0..self.filled_slots()).map(|slot| (slot % schedulers, slot));
         let used = timeline.iter().flat_map(|timeline| &timeline.rows).map(|row| (row.scheduler, row.slot));
         let mut rows: Vec<_> = filled.chain(used).filter(|row| shown.is_none_or(|n| n == row.0 as usize)).collect();
-        rows.sort_unstable();
+        sort_by_rank(&mut rows, |&(scheduler, slot)| u64::from(scheduler) << 32 | u64::from(slot));
         rows.dedup();
         let instructions = self.run.as_ref().map_or(&[][..], |run| &run.report.instructions);
         TimelineChart { timeline, cycles: self.cycles(), rows, instructions }

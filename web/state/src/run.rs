@@ -84,6 +84,14 @@ impl State {
         self.typing && self.status == Status::Running(0.0)
     }
 
+    /// Whether the two differ by no more than a keystroke in the editor or a run's progress, which no view of the result shows.
+    pub fn has_same_views(&self, other: &Self) -> bool {
+        let mut same = Self { status: other.status, request: other.request, typing: other.typing, ..self.clone() };
+        same.document.scenario.source.clone_from(&other.scenario().source);
+        same.document.edited = other.document.edited;
+        same == *other
+    }
+
     /// Whether the result in view is of something other than what the page's fields say.
     pub fn is_stale(&self) -> bool {
         self.status != Status::Done || self.refusal.is_some()
@@ -103,6 +111,13 @@ impl State {
             .map(|setup| setup.kernel.as_str())
             .filter(|name| source.contains(&format!("{name}(")))
             .or_else(first)
+    }
+
+    /// The line that defines the chosen kernel, where the source has several. Going back to the first, it is line 1.
+    pub fn kernel_line(&self) -> Option<u32> {
+        let Some(name) = &self.scenario().kernel else { return Some(1) };
+        let head = format!(" {}(", name.split('<').next()?);
+        (1..).zip(self.scenario().source.lines()).find(|(_, text)| text.contains(&head)).map(|(line, _)| line)
     }
 
     pub fn kernels(&self) -> &[String] {
@@ -133,16 +148,18 @@ impl State {
     pub(crate) fn crash(&mut self, cause: &str) {
         let help = "This is a fault in Warpscope, not in your kernel. Your text is safe.";
         let error = Diagnostic::error(format!("the simulator stopped: {cause}")).with_help(help);
-        self.awaited_baseline = None;
+        (self.awaited_baseline, self.is_replayable) = (None, false);
         self.fail(error.into());
         self.status = Status::Crashed;
     }
 
     pub(crate) fn receive(&mut self, reply: Reply) {
         let awaited = matches!(self.status, Status::Running(_)).then_some(self.request);
+        let asked = self.is_replayable.then_some(self.request);
         match reply {
             Reply::Progress { id, done } if Some(id) == awaited => self.status = Status::Running(done),
             Reply::Report { id, report } if Some(id) == awaited => self.finish(*report),
+            Reply::Report { .. } => self.is_replayable = false,
             Reply::Failed { id, failure } if Some(id) == awaited => match self.awaited_baseline.take() {
                 Some(_) => {
                     self.notice = Some(Diagnostic::warning(format!("this link's baseline does not run: {failure}")));
@@ -150,14 +167,15 @@ impl State {
                 }
                 None => self.fail(failure),
             },
-            Reply::Replaying { id, done } if id == self.request => self.answers.progress = Some(done),
-            Reply::Answer { id, question, answer } if id == self.request => self.answers.keep(question, answer),
+            Reply::Replaying { id, done } if Some(id) == asked => self.answers.progress = Some(done),
+            Reply::Answer { id, question, answer } if Some(id) == asked => self.answers.keep(question, answer),
             Reply::Point { id, number, result } if id == self.sweep.id => self.sweep.receive(number, result),
             _ => {}
         }
     }
 
     fn finish(&mut self, report: Report) {
+        self.is_replayable = self.awaited_baseline.is_none();
         if let Some(scenario) = self.awaited_baseline.take() {
             self.baseline = Some(Baseline { run: Run { scenario, report }.into(), by_hand: true });
             return self.start();

@@ -123,7 +123,7 @@ fn a_link_restores_the_scenario_the_baseline_and_the_view() {
     assert_eq!((after.scenario(), &after.view, after.link()), (before.scenario(), &before.view, before.link()));
     assert_eq!(after.compared().unwrap().report, before.compared().unwrap().report);
     let comparison = Comparison::new(after.compared().unwrap(), after.run.as_ref().unwrap());
-    assert_eq!((comparison.changes.unwrap().as_str(), comparison.unequal_work), ("Changed: the card's figures.", None));
+    assert_eq!((comparison.changes.unwrap().as_str(), comparison.unequal_work), ("Changed: `dram_latency`.", None));
 }
 
 #[test]
@@ -155,7 +155,7 @@ fn zooming_ends_at_single_cycles_that_add_up_to_the_overview() {
     let overview = page.state.run.as_ref().unwrap().report.overview.clone();
     let state = page.act(Action::Zoom(Gesture::Show(0.3, 0.3001)));
     let (cycles, detail) = (state.cycles(), state.series().unwrap());
-    assert_eq!((cycles.end - cycles.start, detail.bucket_cycles), (8, 1));
+    assert_eq!((cycles.end - cycles.start, detail.bucket_cycles), (FEWEST_CYCLES, 1));
     let coarse = warpscope_charts::buckets(&overview, Scope::Sm, &cycles, 1).remove(0);
     let fine = warpscope_charts::buckets(detail, Scope::Sm, &coarse.cycles, 1);
     assert_eq!(fine.iter().map(|bucket| bucket.active).sum::<f64>() / fine.len() as f64, coarse.active);
@@ -195,4 +195,13 @@ fn a_fix_applies_only_to_the_text_that_it_was_made_for() {
         state.apply(action.clone());
         assert_eq!(state.scenario().source, "f(\"x\");\n");
     }
+}
+
+#[test]
+fn a_keystroke_redraws_no_view_but_its_result_does() {
+    let mut page = Page::new();
+    let before = page.state.clone();
+    page.state.apply(source(&format!("{SAXPY} ")));
+    assert!(before.has_same_views(&page.state));
+    assert!(!before.has_same_views(page.act(Action::Rerun)));
 }

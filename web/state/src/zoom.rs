@@ -7,7 +7,8 @@ use warpscope_model::Link;
 use crate::{Run, Shared, State, Tab};
 
 const KEY: &str = "cycles";
-const FEWEST_CYCLES: u64 = 8;
+/// That a chart shows.
+pub const FEWEST_CYCLES: u64 = 4;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Zoom {
@@ -53,6 +54,10 @@ impl State {
         let is_drawn = is_whole(&run) && self.view.tab != Tab::Timeline;
         let baseline = self.baseline.as_ref().map(|baseline| &baseline.run).filter(is_whole).filter(|_| is_drawn);
         baseline.into_iter().chain([run]).map(|run| run.report.overview.window.end).fold(1, u64::max)
+    }
+
+    pub(crate) fn is_zoomed(&self) -> bool {
+        self.zoom.cycles.is_some()
     }
 
     /// The cycles in view.

@@ -5,7 +5,7 @@ use warpscope_report::words::{amount, count, figure, times};
 use warpscope_state::{File, LessonAction, Mark, Shared};
 use yew::prelude::*;
 
-use super::{file_name, on};
+use super::on;
 use crate::page::Page;
 use crate::{glue, source, ui};
 
@@ -22,10 +22,10 @@ pub fn view(page: &Page) -> Html {
         _ => String::new(),
     };
     let save = class.gradebook().zip(lesson).map(|(gradebook, lesson)| {
-        let name = file_name(&format!("{} grades", lesson.title), "csv");
+        let name = ui::file_name(&format!("{} grades", lesson.title), "csv");
         Callback::from(move |_| glue::save(&name, &gradebook.csv()))
     });
-    let head = ui::table_head(["File", "Student", "Result", "Score", "Cycles", "Speedup"].map(Html::from), 3);
+    let head = ui::table_head(["File", "Student", "Result", "Score", "Cycles", "Speedup"].map(Html::from).to_vec(), 3);
     let rows = class.hand_ins.iter().enumerate().map(|(index, (file, mark))| row(page, index, file, mark.as_ref()));
     html! {
         <>

@@ -54,9 +54,3 @@ pub fn use_tutor(page: &Page) {
 fn on<E: 'static>(page: &Page, action: LessonAction) -> Callback<E> {
     page.on(Action::Lesson(action.into()))
 }
-
-/// A name for a file that any system takes.
-pub fn file_name(words: &str, extension: &str) -> String {
-    let words: Vec<_> = words.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    format!("{}.{extension}", words.join("-").to_lowercase())
-}

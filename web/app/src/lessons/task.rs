@@ -6,7 +6,7 @@ use warpscope_report::words::list;
 use warpscope_state::{LessonAction, Player, Status, setting_name};
 use yew::prelude::*;
 
-use super::{catalogue, file_name, on, prose};
+use super::{catalogue, on, prose};
 use crate::page::Page;
 use crate::share::{Copyable, address, length_warning};
 use crate::{glue, ui};
@@ -99,7 +99,7 @@ fn HandingIn(page: &Page) -> Html {
     let url = hand_in.link().url(&address());
     let is_named = !hand_in.student.is_empty();
     let save = move |_| {
-        glue::save(&file_name(&format!("{} {}", hand_in.title, hand_in.student), "toml"), &hand_in.to_file());
+        glue::save(&ui::file_name(&format!("{} {}", hand_in.title, hand_in.student), "toml"), &hand_in.to_file());
     };
     html! {
         <>

@@ -6,7 +6,7 @@ use warpscope_report::words::{amount, list};
 use warpscope_state::{Action, LessonAction, Shared};
 use yew::prelude::*;
 
-use super::{file_name, on, prediction, prose, task};
+use super::{on, prediction, prose, task};
 use crate::glue::{self, function};
 use crate::page::Page;
 use crate::{source, ui};
@@ -16,7 +16,7 @@ pub fn view(page: &Page) -> Html {
     let lesson = manuscript.current().map(|sheet| &sheet.lesson);
     let save = |ending: &str, text: &str| {
         let title = manuscript.sheet.as_ref().map_or("lesson", |sheet| &sheet.lesson.title);
-        let (name, text) = (file_name(&format!("{title} {ending}"), "md"), text.to_owned());
+        let (name, text) = (ui::file_name(&format!("{title} {ending}"), "md"), text.to_owned());
         Callback::from(move |_| glue::save(&name, &text))
     };
     let summary = match lesson {

@@ -1,13 +1,13 @@
 //! The chart of eligible warps per cycle.
 
-use warpscope_charts::{ActivityChart, Chart, Scope, buckets, slide, svg};
+use warpscope_charts::{ActivityChart, Bucket, Chart, Scope, buckets, slide, svg};
 use warpscope_report::words::{amount, count, figure};
 use warpscope_state::{Action, Look, Pane, Run, Shared, State};
 use yew::prelude::*;
 
 use super::zoom::{self, Place, Surface, cycle_at, cycles_text};
 use crate::page::Page;
-use crate::ui::{self, Table};
+use crate::ui::{self, SaveMenu, Table};
 
 const TABLE_ROWS: usize = 32;
 const KEYS: &str = "Drag across the chart to zoom in, or pinch, or hold Ctrl and scroll. Shift and drag to pan. \
@@ -19,8 +19,7 @@ fn chart<'a>(state: &'a State, run: &'a Run) -> ActivityChart<'a> {
     let was_each =
         state.compared().map(|baseline| Scope::usual(&baseline.report)).filter(|&scope| scope == Scope::Each);
     let scope = state.view.scope.filter(exists).or(was_each).unwrap_or(Scope::usual(&run.report));
-    let baseline = state.compared().map(|baseline| &baseline.report.overview);
-    ActivityChart { series, cycles: state.cycles(), scope, baseline }
+    ActivityChart { series, cycles: state.cycles(), scope, baseline: state.baseline_series() }
 }
 
 /// Buttons for each scheduler, and then for `sums`.
@@ -37,9 +36,10 @@ pub fn scope_picker(page: &Page, run: &Run, chosen: Scope, sums: &[(Scope, &str)
 pub fn view(page: &Page, run: &Shared<Run>) -> Html {
     let (shown, theme) = (chart(page, run), page.theme());
     let both = || (page.clone(), run.clone());
-    let (drawn, saved, listed, pointed, picked) = (both(), both(), both(), both(), page.clone());
+    let (drawn, pointed, picked, saved, listed) = (both(), both(), page.clone(), run.clone(), run.clone());
     let draw = move |size| svg(&chart(&drawn.0, &drawn.1), size, theme);
-    let save = move |caption: &str, theme| slide(&chart(&saved.0, &saved.1), caption, theme);
+    let save = SaveMenu::new(page, "eligible warps")
+        .chart(move |page, caption, theme| Some(slide(&chart(page, &saved), caption, theme)));
     let read = move |place| read(&chart(&pointed.0, &pointed.1), place);
     let pick =
         move |(x, _)| picked.shows(Pane::Tabs).then(|| Action::Look(Look::Sm(0, Some(cycle_at(&picked.cycles(), x)))));
@@ -49,8 +49,8 @@ pub fn view(page: &Page, run: &Shared<Run>) -> Html {
         <>
             { zoom::plot(drawing, html!(<>{ surface }{ zoom::pan(page) }</>)) }
             <div class="chart-foot">{ ui::legend(page, shown.legend()) }{ zoom::buttons(page, KEYS) }</div>
-            <div class="chart-foot">{ ui::aside(&scale(page, &shown, run)) }{ ui::save_buttons(page, "eligible-warps", save) }</div>
-            { ui::table_disclosure("Eligible warps", move || table(&chart(&listed.0, &listed.1))) }
+            <div class="chart-foot">{ ui::aside(&scale(page, &shown, run)) }{ save.view() }</div>
+            { ui::table_disclosure(page, "Eligible warps", (move |page: Page| table(&chart(&page, &listed))).into()) }
         </>
     };
     let picker = scope_picker(page, run, shown.scope, &[(Scope::Sm, "SM"), (Scope::Each, "Each")]);
@@ -84,10 +84,16 @@ fn scale(page: &Page, chart: &ActivityChart, run: &Run) -> String {
 fn table(chart: &ActivityChart) -> Table {
     let merged = buckets(chart.series, chart.scope, &chart.cycles, 1).len().div_ceil(TABLE_ROWS).max(1);
     let mut table = Table::default().column("Cycles", "").numbers(["Active", "Eligible", "Issued"]);
-    for bucket in buckets(chart.series, chart.scope, &chart.cycles, merged) {
-        let cells =
-            [cycles_text(&bucket.cycles), figure(bucket.active), figure(bucket.eligible), figure(bucket.issued)];
-        table.row(cells.map(Html::from).to_vec());
+    table = table.numbers(chart.baseline.map(|_| "Eligible in the baseline"));
+    for Bucket { cycles, active, eligible, issued } in buckets(chart.series, chart.scope, &chart.cycles, merged) {
+        let before = chart.baseline.map(|series| {
+            let overlap = |other: &Bucket| other.cycles.end.min(cycles.end) - other.cycles.start.max(cycles.start);
+            let parts = buckets(series, chart.scope, &cycles, 1);
+            parts.iter().fold(0.0, |sum, part| sum + part.eligible * overlap(part) as f64)
+                / (cycles.end - cycles.start) as f64
+        });
+        let numbers = [active, eligible, issued].into_iter().chain(before).map(figure);
+        table.row([cycles_text(&cycles)].into_iter().chain(numbers).map(Html::from).collect());
     }
     table
 }

@@ -2,7 +2,7 @@
 
 use warpscope_charts::{Bars, BlocksChart, Chart, X_AXIS_HEIGHT, paint, slide};
 use warpscope_model::Report;
-use warpscope_report::words::{amount, count, percent};
+use warpscope_report::words::{amount, count, duration, percent};
 use warpscope_state::{Action, Look, Run, Shared, State};
 use web_sys::HtmlElement;
 use yew::prelude::*;
@@ -10,7 +10,7 @@ use yew::prelude::*;
 use super::scheduler::bars;
 use super::zoom;
 use crate::page::Page;
-use crate::ui::{self, Painting, Table};
+use crate::ui::{self, Painting, SaveMenu, Table};
 
 const CYCLE_METRICS: [&str; 8] = [
     "gpc__cycles_elapsed.max",
@@ -28,15 +28,27 @@ pub fn view(page: &Page, run: &Shared<Run>) -> Html {
     html! {
         <>
             <p class="lead">{ waves(&run.report) }</p>
-            { bars(page, run, Bars::elapsed, "elapsed-cycles") }
+            { bars(page, run, Bars::elapsed, "elapsed cycles", Some(to_duration(&run.report))) }
             { blocks(page, run) }
-            { ui::table_card("Elapsed and active cycles", ui::metric_table(page, metrics)) }
+            { ui::table_card(page, "Elapsed and active cycles", ui::metric_table(page, metrics)) }
         </>
     }
 }
 
 fn sms(report: &Report) -> u32 {
     report.value("launch__sm_count").unwrap_or(1.0) as u32
+}
+
+/// The sum is easily taken for the wall time.
+fn to_duration(report: &Report) -> String {
+    let value = |name| report.value(name).unwrap_or_default();
+    format!(
+        "An SM is active while it holds a warp, even one that waits. The sum is not a time: {} cycles ÷ {} ÷ {} MHz = {}.",
+        count(value("sm__cycles_elapsed.sum")),
+        amount(sms(report).into(), "SM"),
+        count(value("gpc__cycles_elapsed.avg.per_second") / 1e6),
+        duration(value("duration"))
+    )
 }
 
 fn waves(report: &Report) -> String {
@@ -68,9 +80,9 @@ fn chart(state: &State) -> Option<BlocksChart<'_>> {
 
 fn blocks(page: &Page, run: &Run) -> Option<Html> {
     let (shown, theme, coverage) = (chart(page)?, page.theme(), run.report.coverage);
-    let (painted, saved, listed, clicked) = (page.clone(), page.clone(), page.clone(), page.clone());
+    let (painted, clicked) = (page.clone(), page.clone());
     let paint = move |canvas| _ = chart(&painted).map(|chart| paint(&chart, canvas, theme));
-    let save = move |caption: &str, theme| chart(&saved).map(|chart| slide(&chart, caption, theme)).unwrap_or_default();
+    let save = SaveMenu::new(page, "blocks").chart(|page, caption, theme| Some(slide(&chart(page)?, caption, theme)));
     let onclick =
         move |event: MouseEvent| _ = look_at(&clicked, &event).map(|look| clicked.send.emit(Action::Look(look)));
     let summary = format!("Blocks on the SMs, in {} cycles. {}", count(shown.end() as f64), waves(&run.report));
@@ -85,10 +97,10 @@ fn blocks(page: &Page, run: &Run) -> Option<Html> {
                 }
                 { "Click an SM to see its warps." }
             </p>
-            { ui::table_disclosure("Blocks", move || table(&listed)) }
+            { ui::table_disclosure(page, "Blocks", table.into()) }
         </>
     };
-    Some(ui::card(&shown.title(), ui::save_buttons(page, "blocks", save), body))
+    Some(ui::card(&shown.title(), save.view(), body))
 }
 
 fn look_at(state: &State, event: &MouseEvent) -> Option<Look> {
@@ -99,9 +111,9 @@ fn look_at(state: &State, event: &MouseEvent) -> Option<Look> {
     Some(Look::Sm(sm as u32, Some(zoom::cycle_at(&(0..chart.end()), share))))
 }
 
-fn table(page: &Page) -> Table {
+fn table(page: Page) -> Table {
     let mut table = Table::default().column("SM", "").numbers(["Blocks timed", "First start", "Last end"]);
-    let Some(chart) = chart(page) else { return table };
+    let Some(chart) = chart(&page) else { return table };
     for (index, sm) in chart.timed.iter().enumerate() {
         let stays = || sm.stays.iter();
         let (start, end) = (stays().map(|stay| stay.start).min(), stays().map(|stay| stay.end).max());

@@ -1,13 +1,13 @@
 //! Memory: the traffic at each level, and how each access falls on sectors or banks.
 
 use warpscope_charts::{AccessChart, Chart, Colour, slide, svg};
-use warpscope_model::{AccessSample, InstructionFigures, Report};
+use warpscope_model::{AccessSample, InstructionFigures, Report, sort_by_rank};
 use warpscope_report::words::{amount, count, figure, percent};
-use warpscope_state::{Look, Run, State};
+use warpscope_state::{Look, Run};
 use yew::prelude::*;
 
 use crate::page::Page;
-use crate::ui::{self, Table};
+use crate::ui::{self, SaveMenu, Table};
 
 const SECTOR: f64 = 32.0;
 const MOST_ACCESSES: usize = 40;
@@ -15,10 +15,10 @@ const MOST_ACCESSES: usize = 40;
 pub fn view(page: &Page, run: &Run) -> Html {
     html! {
         <>
-            { ui::table_card("Traffic at each level", levels(page, run)) }
+            { ui::table_card(page, "Traffic at each level", levels(page, run)) }
             if page.access().is_some() {
                 { access(page) }
-                { ui::table_card("Every access", accesses(page)) }
+                { ui::table_card(page, "Every access", accesses(page)) }
             }
         </>
     }
@@ -86,9 +86,9 @@ fn levels(page: &Page, run: &Run) -> Html {
 fn accesses(page: &Page) -> Html {
     let (chosen, mut all) = (page.access(), page.accesses().collect::<Vec<_>>());
     let left_out = all.len().saturating_sub(MOST_ACCESSES);
-    all.sort_by_key(|(index, each)| (Some(*index) != chosen, std::cmp::Reverse(each.cost.transactions as u64)));
+    sort_by_rank(&mut all, |(index, each)| if Some(*index) == chosen { 0 } else { !(each.cost.transactions as u64) });
     all.truncate(MOST_ACCESSES);
-    all.sort_by_key(|(index, _)| *index);
+    sort_by_rank(&mut all, |&(index, _)| index.into());
     let each = ui::term(
         "Each takes",
         "Sectors of a global or local access, or passes through the banks for a shared one, averaged over all its executions.",
@@ -116,9 +116,10 @@ fn accesses(page: &Page) -> Html {
 fn access(page: &Page) -> Option<Html> {
     let (sample, theme) = (page.answers.access()?, page.theme());
     let (chart, listed) = (AccessChart(sample), &page.instruction(sample.instruction)?.listed);
-    let (drawn, saved, tabled) = (sample.clone(), sample.clone(), page.clone());
+    let drawn = sample.clone();
     let draw = move |size| svg(&AccessChart(&drawn), size, theme);
-    let save = move |caption: &str, theme| slide(&AccessChart(&saved), caption, theme);
+    let save = SaveMenu::new(page, "access")
+        .chart(|page, caption, theme| Some(slide(&AccessChart(page.answers.access()?), caption, theme)));
     let array = sample.lanes.iter().find_map(|lane| Some(format!(" of `{}`", lane.element.as_ref()?.0)));
     let subject = format!(
         "`{}`{}, by warp {} of block {}. ",
@@ -135,14 +136,14 @@ fn access(page: &Page) -> Option<Html> {
             </p>
             <ui::Drawing summary={chart.summary()} height={chart.least_height()} {draw} />
             { ui::legend(page, chart.legend()) }
-            { ui::table_disclosure("Lanes", move || lanes(&tabled)) }
+            { ui::table_disclosure(page, "Lanes", lanes.into()) }
         </>
     };
-    Some(ui::card(&chart.title(), ui::save_buttons(page, "access", save), body))
+    Some(ui::card(&chart.title(), save.view(), body))
 }
 
-fn lanes(state: &State) -> Table {
-    let Some(sample @ AccessSample { lanes, .. }) = state.answers.access() else { return Table::default() };
+fn lanes(page: Page) -> Table {
+    let Some(sample @ AccessSample { lanes, .. }) = page.answers.access() else { return Table::default() };
     let chart = AccessChart(sample);
     let place = if chart.is_banked() { "Bank" } else { "Sector" };
     let mut table = Table::default().column("Lane", "").column("Element", "sass").numbers(["Address", place]);

@@ -24,10 +24,17 @@ use crate::page::Page;
 use crate::{source, ui};
 
 /// The properties of a view that needs a result.
-#[derive(PartialEq, Properties)]
+#[derive(Properties)]
 struct Shown {
     page: Page,
     run: Shared<Run>,
+}
+
+/// Typing does not wait for charts to be drawn again.
+impl PartialEq for Shown {
+    fn eq(&self, other: &Self) -> bool {
+        self.page.has_same_views(&other.page)
+    }
 }
 
 pub fn pane(page: &Page) -> Html {
@@ -37,7 +44,7 @@ pub fn pane(page: &Page) -> Html {
             if !page.shows(Pane::Editor) { { source::problems(page) } }
             if let Some(run) = &page.run {
                 { verdict::view(page, run) }
-                { views(page, run) }
+                <Views page={page.clone()} run={run.clone()} />
                 <div class="notes">
                     { for run.report.notes.iter().map(|note| html!(<p>{ ui::prose(&note.text) }</p>)) }
                     <p>{ format!("Warpscope {} is not affiliated with NVIDIA.", run.report.model_version) }</p>
@@ -47,7 +54,8 @@ pub fn pane(page: &Page) -> Html {
     }
 }
 
-fn views(page: &Page, run: &Shared<Run>) -> Html {
+#[component]
+fn Views(Shown { page, run }: &Shown) -> Html {
     let panel = match page.view.tab {
         Tab::Scheduler => scheduler::view(page, run),
         Tab::Timeline => timeline::view(page, run),

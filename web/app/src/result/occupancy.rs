@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use super::Shown;
 use crate::page::Page;
-use crate::ui::{self, Table};
+use crate::ui::{self, SaveMenu, Table};
 
 #[component]
 pub(super) fn View(Shown { page, run }: &Shown) -> Html {
@@ -31,13 +31,13 @@ pub(super) fn View(Shown { page, run }: &Shown) -> Html {
             <p class="aside">{ "The dots are this launch. Type other numbers to see what would fit; the run stays as it is." }</p>
             <div class="curves">{ for Resource::ALL.map(|resource| curve(page, &card, usage, resource, &set_usage)) }</div>
             <p>{ best_blocks(&card, usage) }</p>
-            { ui::table_disclosure("Occupancy steps", move || steps(&listed, usage)) }
+            { ui::table_disclosure(page, "Occupancy steps", (move |_| steps(&listed, usage)).into()) }
         </>
     };
     html! {
         <>
             <p class="lead">{ summary(&card, &occupancy) }{ " " }{ achieved(&run.report).filter(|_| usage == launched) }</p>
-            { ui::table_card("Blocks that each resource allows", limits(page, &card, usage, &occupancy)) }
+            { ui::table_card(page, "Blocks that each resource allows", limits(page, &card, usage, &occupancy)) }
             { ui::card("Calculator", back, calculator) }
         </>
     }
@@ -101,13 +101,15 @@ fn limits(page: &Page, card: &Card, usage: Usage, occupancy: &Occupancy) -> Html
     let warps = amount(occupancy.warps_per_block.into(), "warp");
     let rounded =
         |from: u32, to: u32| if from == to { String::new() } else { format!(", rounded up to {}", number(to)) };
+    let held = card.registers() / card.schedulers() / occupancy.registers_per_warp;
     let registers = format!(
-        "{} a thread{}: {} a warp. A scheduler's {} hold {}",
+        "{} a thread{}: {} a warp. A scheduler's {} are enough for {}, so an SM's for {}",
         usage.registers_per_thread,
         rounded(usage.registers_per_thread, occupancy.registers_per_warp / WARP_SIZE),
         number(occupancy.registers_per_warp),
         number(card.registers() / card.schedulers()),
-        amount((card.registers() / card.schedulers() / occupancy.registers_per_warp).into(), "warp"),
+        amount(held.into(), "warp"),
+        held * card.schedulers(),
     );
     let registers = match occupancy.limit_registers {
         0 => format!(
@@ -117,9 +119,13 @@ fn limits(page: &Page, card: &Card, usage: Usage, occupancy: &Occupancy) -> Html
         _ => registers,
     };
     let shared = format!(
-        "{} bytes and the driver's {}{}. An SM has {} KB",
+        "{} bytes{}{}. An SM has {} KB",
         number(usage.shared_bytes),
-        number(card.shared_reserved()),
+        if card.shared_reserved() > 0 {
+            format!(" and the driver's {}", number(card.shared_reserved()))
+        } else {
+            String::new()
+        },
         rounded(usage.shared_bytes.saturating_add(card.shared_reserved()), occupancy.shared_per_block),
         card.shared_kb()
     );
@@ -150,7 +156,9 @@ fn curve(page: &Page, card: &Card, mut usage: Usage, resource: Resource, set_usa
     let summary = format!("{}. Warps per SM: {}.", chart.title(), list(steps));
     let (drawn, saved, theme) = (card.clone(), card.clone(), page.theme());
     let draw = move |size| svg(&OccupancyCurve { card: &drawn, usage, resource }, size, theme);
-    let save = move |caption: &str, theme| slide(&OccupancyCurve { card: &saved, usage, resource }, caption, theme);
+    let name = ["occupancy by threads", "occupancy by registers", "occupancy by shared memory"][resource as usize];
+    let save = SaveMenu::new(page, name)
+        .chart(move |_, caption, theme| Some(slide(&OccupancyCurve { card: &saved, usage, resource }, caption, theme)));
     let set_usage = set_usage.clone();
     let oninput = move |event: InputEvent| {
         let mut usage = usage;
@@ -159,7 +167,6 @@ fn curve(page: &Page, card: &Card, mut usage: Usage, resource: Resource, set_usa
             set_usage.emit(usage);
         }
     };
-    let file_name = ["occupancy-by-threads", "occupancy-by-registers", "occupancy-by-shared-memory"][resource as usize];
     html! {
         <div>
             <div class="heading">
@@ -167,7 +174,7 @@ fn curve(page: &Page, card: &Card, mut usage: Usage, resource: Resource, set_usa
                     <span>{ resource.label() }</span>
                     <input type="number" min="0" value={resource.of(&mut usage).to_string()} {oninput} />
                 </label>
-                { ui::save_buttons(page, file_name, save) }
+                { save.view() }
             </div>
             <ui::Drawing {summary} height=180 {draw} />
         </div>

@@ -6,30 +6,31 @@ use warpscope_state::{Action, ReportForm, Run, Shared};
 use yew::prelude::*;
 
 use crate::page::Page;
-use crate::{glue, ui};
+use crate::ui::{self, SaveMenu};
 
 pub fn view(page: &Page, run: &Shared<Run>) -> Html {
     let report = &run.report;
     let forms = ReportForm::ALL.iter().map(|&form| (form, form.label().to_owned()));
     let text = if page.view.form == ReportForm::Nvprof { format::nvprof } else { format::text };
-    let save = |name: &'static str, file: &'static str, write: fn(&Report) -> String| {
+    let write = |form: fn(&Report) -> String| {
         let run = run.clone();
-        let onclick = move |_| glue::save(file, &write(&run.report));
-        html!(<button class="quiet" aria-label={format!("Save the report as {name}")} {onclick}>{ name }</button>)
+        Callback::from(move |_| form(&run.report))
     };
-    let table = |section: &Section| ui::table_card(&section.title, ui::metric_table(page, section.rows()));
+    let save = SaveMenu::new(page, "report")
+        .format("Text", "txt", write(text))
+        .format("CSV", "csv", write(format::csv))
+        .format("JSON", "json", write(format::json));
+    let table = |section: &Section| ui::table_card(page, &section.title, ui::metric_table(page, section.rows()));
     html! {
         <>
             <div class="heading">
                 { ui::segments("Form of the report", forms, page.view.form, page.send.reform(Action::ShowForm)) }
-                <span class="save">
-                    { save("Text", "report.txt", text) }{ save("CSV", "report.csv", format::csv) }{ save("JSON", "report.json", format::json) }
-                </span>
+                { save.view() }
             </div>
             if page.view.form == ReportForm::Tables {
                 <div class="sections">
                     { for report.sections.iter().map(table) }
-                    { ui::table_card("As nvprof counts, per SM", ui::metric_table(page, &report.nvprof)) }
+                    { ui::table_card(page, "As nvprof counts, per SM", ui::metric_table(page, &report.nvprof)) }
                 </div>
             } else {
                 { ui::scroller("Report text", html!(<pre class="printed">{ text(report) }</pre>)) }

@@ -7,7 +7,7 @@ use warpscope_state::{Run, Shared};
 use yew::prelude::*;
 
 use crate::page::Page;
-use crate::ui::{self, Table};
+use crate::ui::{self, SaveMenu, Table};
 
 pub fn table(page: &Page, report: &Report) -> Html {
     let slots = Histogram::new(report).slots;
@@ -39,6 +39,7 @@ pub fn table(page: &Page, report: &Report) -> Html {
     let note = "Warps per active cycle of the SM. A warp stays with one scheduler for life, so an idle scheduler cannot \
                 help a busy one. Scheduler Statistics counts only the cycles in which a scheduler is in use.";
     ui::table_card(
+        page,
         "Each scheduler, and the SM as their sum",
         html!(<>{ table.view("Schedulers") }{ ui::aside(note) }</>),
     )
@@ -50,9 +51,10 @@ pub fn histogram(page: &Page, run: &Shared<Run>) -> Html {
         "Eligible warps: {}.",
         list(shares.map(|(n, &share)| format!("{n} in {} of the cycles", percent(share))))
     );
-    let (drawn, saved, listed, theme) = (run.clone(), run.clone(), run.clone(), page.theme());
-    let save = move |caption: &str, theme| slide(&Histogram::new(&saved.report), caption, theme);
-    let table = move || {
+    let (drawn, listed, theme) = (run.clone(), run.clone(), page.theme());
+    let save = SaveMenu::new(page, "eligible histogram")
+        .chart(|page, caption, theme| Some(slide(&Histogram::new(&page.run.as_ref()?.report), caption, theme)));
+    let table = move |_| {
         let mut table = Table::default().column("Eligible warps", "").numbers(["Share of the cycles"]);
         let shares = listed.report.eligible_histogram.iter().enumerate().filter(|(_, share)| **share > 0.0);
         shares.for_each(|(warps, &share)| table.row(vec![warps.into(), percent(share).into()]));
@@ -62,8 +64,8 @@ pub fn histogram(page: &Page, run: &Shared<Run>) -> Html {
         <>
             <ui::Drawing {summary} height=170 draw={move |size| svg(&Histogram::new(&drawn.report), size, theme)} />
             { ui::aside("With none eligible the cycle is lost. One is enough; any more wait their turn.") }
-            { ui::table_disclosure("Eligible histogram", table) }
+            { ui::table_disclosure(page, "Eligible histogram", table.into()) }
         </>
     };
-    ui::card("How many warps were eligible", ui::save_buttons(page, "eligible-histogram", save), body)
+    ui::card("How many warps were eligible", save.view(), body)
 }

@@ -1,12 +1,12 @@
 //! What the warps were doing, and on which lines.
 
 use warpscope_charts::Bars;
-use warpscope_model::{LineFigures, Report, SectionId, WarpState};
+use warpscope_model::{LineFigures, Report, SectionId, WarpState, sort_by_rank};
 use warpscope_report::words::{count, percent};
 use warpscope_state::Run;
 use yew::prelude::*;
 
-use super::scheduler::bars_with;
+use super::scheduler::bars;
 use crate::page::Page;
 use crate::ui::{self, Table};
 
@@ -16,9 +16,9 @@ pub fn view(page: &Page, run: &Run) -> Html {
     let section = run.report.section(SectionId::WarpStateStats);
     html! {
         <>
-            { bars_with(page, run, Bars::warp_states, "warp-states", ui::aside(&total(&run.report))) }
-            { ui::table_card("The costliest lines", lines(page, run)) }
-            { section.map(|section| ui::table_card(&section.title, ui::metric_table(page, section.rows()))) }
+            { bars(page, run, Bars::warp_states, "warp states", Some(total(&run.report))) }
+            { ui::table_card(page, "The costliest lines", lines(page, run)) }
+            { section.map(|section| ui::table_card(page, &section.title, ui::metric_table(page, section.rows()))) }
         </>
     }
 }
@@ -36,12 +36,12 @@ fn total(report: &Report) -> String {
 fn lines(page: &Page, run: &Run) -> Html {
     let weight = |figures: &LineFigures| figures.cost.share.max(figures.cost.caused);
     let mut lines: Vec<_> = run.report.lines.iter().filter(|figures| weight(figures) >= 0.001).collect();
-    lines.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
+    sort_by_rank(&mut lines, |figures| !weight(figures).to_bits());
     let longest = lines.iter().map(|figures| figures.cost.share).fold(f64::MIN_POSITIVE, f64::max);
     let mut table = Table::default()
         .column("Line", "nowrap")
         .column("Source", "excerpt")
-        .column(ui::term("Executed", "Warp instructions of this line, over the whole launch."), "number")
+        .column(ui::term("Executed", "Warp instructions of this line, over the whole launch."), "number roomy")
         .column("States", "cost")
         .column(ui::term("Spent", ui::SPENT), "number value")
         .column(ui::term("Caused", ui::CAUSED), "number");

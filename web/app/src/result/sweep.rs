@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use super::zoom;
 use crate::page::Page;
-use crate::ui::{self, Choice, Picker, Table};
+use crate::ui::{self, Choice, Picker, SaveMenu, Table};
 
 const ROLES: [&str; 2] = ["Vary", "A curve for each"];
 
@@ -102,7 +102,7 @@ fn result(page: &Page, run: &Run, chart: SweepChart) -> Html {
     let summary = format!("{}. The table below has its points.", chart.title());
     let drawing = html!(<ui::Drawing {summary} height=290 draw={move |size| svg(&drawn, size, theme)} />);
     let caption = chart.caption(&run.report.setup);
-    let save = ui::save_buttons(page, "sweep", move |_, theme| slide(&saved, &caption, theme));
+    let save = SaveMenu::new(page, "sweep").chart(move |_, _, theme| Some(slide(&saved, &caption, theme))).view();
     html! {
         <>
             <section class="card" data-points={done.to_string()} aria-busy={(done < all).to_string()}>
@@ -111,7 +111,7 @@ fn result(page: &Page, run: &Run, chart: SweepChart) -> Html {
                 { ui::legend(page, chart.legend()) }
                 <div class="chart-foot">{ ui::aside(&status) }{ save }</div>
             </section>
-            { ui::table_card("Points", table(page, &chart).view("Points")) }
+            { ui::table_card(page, "Points", table(page, &chart).view("Points")) }
         </>
     }
 }

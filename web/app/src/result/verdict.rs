@@ -107,7 +107,7 @@ fn comparison(baseline: &Run, run: &Run) -> Html {
     let Comparison { duration, changes, unequal_work } = Comparison::new(baseline, run);
     html! {
         <>
-            <strong>{ duration }</strong>{ " " }{ changes }
+            <strong>{ duration }</strong>{ " " }{ changes.as_deref().map(ui::prose) }
             if let Some(warning) = unequal_work { { " " }<span class="unequal">{ warning }</span> }
         </>
     }

@@ -41,7 +41,10 @@ pub fn view(page: &Page) -> Html {
     };
     let body = html! {
         <>
-            <p class="aside">{ "Change a figure, and the kernel runs on a card that does not exist. Pin a baseline first to see the difference." }</p>
+            <p class="aside">
+                { "Change a figure, and the kernel runs on a card that does not exist." }
+                if page.baseline.is_none() { { " Pin a baseline first to see the difference." } }
+            </p>
             { table(page, &stock, sought.iter().chain(usual)) }
             <ui::Disclosure {summary}>{ table(page, &stock, others) }</ui::Disclosure>
         </>
@@ -63,12 +66,12 @@ fn table<'a>(page: &Page, stock: &Card, figures: impl IntoIterator<Item = &'a Fi
             }
             _ => html!(<FieldInput page={page.clone()} {field} label={key} />),
         };
-        let was = is_changed.then(|| format!("Was {}. ", stock.text(figure)));
+        let was = is_changed.then(|| format!("Was {}. ", stock.text(figure).replace('_', " ")));
         html! {
             <tr key={key} class={classes!(is_changed.then_some("changed"), (page.focus.figure == Some(figure)).then_some("chosen"))}>
                 <th scope="row">
                     { figure.help() }
-                    <span class="aside"><code>{ key }</code>{ " " }{ was }{ stock.source(figure).citation() }</span>
+                    <span class="aside"><code>{ key }</code>{ " · " }{ was }{ stock.source(figure).citation() }</span>
                 </th>
                 <td class="entry">{ input }</td>
                 <td class="unit">{ figure.unit() }</td>
@@ -76,6 +79,6 @@ fn table<'a>(page: &Page, stock: &Card, figures: impl IntoIterator<Item = &'a Fi
             </tr>
         }
     };
-    let head = ui::table_head(["Figure and its source", "Value", "Unit", "Reset"].map(Html::from), 4);
+    let head = ui::table_head(["Figure and its source", "Value", "Unit", "Reset"].map(Html::from).to_vec(), 4);
     html!(<table class="plain figures">{ head }<tbody>{ for figures.into_iter().map(row) }</tbody></table>)
 }

@@ -30,7 +30,7 @@ pub fn Copyable(CopyableProps { label, text, rows }: &CopyableProps) -> Html {
     html! {
         <div class="copyable">
             <textarea aria-label={*label} readonly=true rows={rows.to_string()} value={text} onfocus={select} />
-            <button class="primary" aria-label={format!("Copy {}", label.to_lowercase())} onclick={copy}>{ "Copy" }</button>
+            <button class="primary" aria-label={format!("Copy {}", label.to_ascii_lowercase())} onclick={copy}>{ "Copy" }</button>
             <span role="status">{ said }</span>
         </div>
     }

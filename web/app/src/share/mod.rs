@@ -12,7 +12,7 @@ use warpscope_state::{Action, Dialog, Player, is_local_host};
 use yew::prelude::*;
 
 use crate::page::Page;
-use crate::{glue, lessons, ui};
+use crate::{glue, ui};
 
 /// The page's URL, without its fragment.
 pub fn address() -> String {
@@ -26,7 +26,7 @@ pub fn view(page: &Page) -> Html {
         Some(lesson) => (
             "For students: the lesson from its beginning. A lesson of your own goes without its hidden inputs and solution.",
             lesson.link().url(&address()),
-            lessons::file_name(&lesson.title, "md"),
+            ui::file_name(&lesson.title, "md"),
             lesson.student_text.clone(),
         ),
         None => (

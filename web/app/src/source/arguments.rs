@@ -15,7 +15,7 @@ const PINNED_HELP: &str = "Whether the buffer is in pinned host memory, across P
 
 pub fn view(page: &Page) -> Html {
     let inputs = page.setup().map_or(&[][..], |setup| &setup.inputs);
-    let head = [
+    let head = vec![
         "Parameter".into(),
         ui::term("Value", VALUE_HELP),
         ui::term("Length", LENGTH_HELP),

@@ -67,6 +67,9 @@ pub fn Editor(page: &Page) -> Html {
         page.view.line.filter(|_| page.view.reveals > 0).into_iter().for_each(|line| editor.reveal(line));
     });
     use_effect_with(page.view.reveals, move |_| reveal());
+    let show_kernel =
+        with_editor(|editor, page| page.kernel_line().into_iter().for_each(|line| editor.scroll_to(line)));
+    use_effect_with(page.scenario().kernel.clone(), move |_| show_kernel());
     let is_listing = page.setup().is_some_and(|setup| setup.from_listing);
     html!(<div ref={host} class={classes!("editor", page.locks(Lock::Source).then_some("locked"), page.is_stale().then_some("stale"), is_listing.then_some("unwrapped"))} />)
 }

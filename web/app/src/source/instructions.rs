@@ -8,8 +8,9 @@ use warpscope_report::words::{count, percent};
 use warpscope_state::{Action, Look, Run, Shared, Tab};
 use yew::prelude::*;
 
+use crate::glue;
 use crate::page::Page;
-use crate::{glue, ui};
+use crate::ui::{self, Rows, SaveMenu};
 
 /// An unrolled kernel has too many instructions to lay out at each keystroke.
 const PAGE_ROWS: usize = 300;
@@ -17,7 +18,24 @@ const PAGE_ROWS: usize = 300;
 pub fn view(page: &Page) -> Html {
     let Some(run) = page.run.clone() else { return html!(<p class="aside">{ "No kernel has run yet." }</p>) };
     let next = page.warp().filter(|_| page.view.tab == Tab::Timeline).map(|warp| warp.instruction);
-    html!(<Listing {run} line={page.view.line} chosen={page.focus.instruction} {next} theme={page.theme()} send={page.send.clone()} />)
+    let saved = run.clone();
+    html! {
+        <>
+            { SaveMenu::new(page, "instructions").rows(Callback::from(move |_| rows(&saved))).view() }
+            <Listing {run} line={page.view.line} chosen={page.focus.instruction} {next} theme={page.theme()} send={page.send.clone()} />
+        </>
+    }
+}
+
+/// All of them, with the control bits that the page leaves to tooltips.
+fn rows(run: &Run) -> Rows {
+    let head = ["Line", "Instruction", "Control", "Runs", "Spent, %", "Caused, %"].map(str::to_owned).to_vec();
+    let row = |InstructionFigures { listed, cost }: &InstructionFigures| {
+        let line = listed.span.map(|span| span.line.to_string()).unwrap_or_default();
+        let [spent, caused] = [cost.share, cost.caused].map(|share| format!("{:.2}", 100.0 * share));
+        vec![line, listed.text.clone(), listed.control.clone(), format!("{:.0}", cost.executed), spent, caused]
+    };
+    [head].into_iter().chain(run.report.instructions.iter().map(row)).collect()
 }
 
 #[derive(PartialEq, Properties)]
@@ -84,7 +102,7 @@ fn Listing(props: &ListingProps) -> Html {
             </tr>
         }
     };
-    let head = [
+    let head = vec![
         "Line".into(),
         "Instruction".into(),
         ui::term("Runs", "How often a warp executes it, over the whole launch."),

@@ -64,7 +64,7 @@ pub fn problem(page: &Page, diagnostic: &Diagnostic, source: Option<&str>) -> Ht
     };
     let fix = diagnostic.fix.as_deref().zip(source).filter(|_| !page.locks(Lock::Source));
     html! {
-        <div class={classes!("problem", severity.to_lowercase())}>
+        <div class={classes!("problem", severity.to_ascii_lowercase())}>
             <p>
                 <strong>{ severity }</strong>{ " " }
                 if let Some(span) = diagnostic.span { { ui::line_link(page, span.line) }{ " " } }

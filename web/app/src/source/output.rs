@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use crate::page::Page;
 use crate::result::run_exactly;
-use crate::ui::{self, Choice, Picker, Table};
+use crate::ui::{self, Choice, Picker, SaveMenu, Table};
 
 const COLUMNS: usize = 4;
 
@@ -52,7 +52,7 @@ fn buffer(page: &Page) -> Option<Html> {
                     <ui::Number label="from" value={*first} step={BUFFER_PAGE} {onchange} />
                 </div>
                 { ui::aside(&format!("`{}`{length}", input.c_type)) }
-                { ui::save_table("Buffer") }
+                { SaveMenu::new(page, "buffer").table().view() }
             </div>
             { body }
         </section>

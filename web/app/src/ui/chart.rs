@@ -1,4 +1,4 @@
-use warpscope_charts::{Bar, Bars, Colour, Theme, caption};
+use warpscope_charts::{Bar, Bars, Colour, Theme};
 use warpscope_model::Cost;
 use warpscope_report::state_label;
 use warpscope_report::words::percent;
@@ -44,19 +44,6 @@ pub(super) fn use_width(frame: &NodeRef) -> u32 {
     *width
 }
 
-/// `slide` gives the SVG with a caption and in a theme.
-pub fn save_buttons(page: &Page, name: &'static str, slide: impl Fn(&str, Theme) -> String + 'static) -> Html {
-    let (run, theme) = (page.run.clone(), page.theme());
-    let slide =
-        Callback::from(move |()| slide(&run.as_ref().map(|run| caption(&run.report.setup)).unwrap_or_default(), theme));
-    let button = |format: &'static str, save: fn(&str, &str)| {
-        let (slide, file) = (slide.clone(), format!("{name}.{}", format.to_lowercase()));
-        let label = format!("Save {} as {format}", name.replace('-', " "));
-        html!(<button class="quiet" aria-label={label} onclick={move |_| save(&file, &slide.emit(()))}>{ format }</button>)
-    };
-    html!(<span class="save">{ button("SVG", glue::save) }{ button("PNG", glue::save_png) }</span>)
-}
-
 /// A bar that fills a share of its track.
 pub fn meter(share: f64, colour: String) -> Html {
     let style = format!("width:{:.1}%;background:{colour}", 100.0 * share.min(1.0));
@@ -79,7 +66,7 @@ pub fn legend(page: &Page, entries: Vec<(String, Colour)>) -> Html {
     html!(<ul class="legend">{ for entries.into_iter().map(entry) }</ul>)
 }
 
-/// A baseline's value is a mark on each bar.
+/// A baseline's value is a mark on each bar, and a bar that only the baseline has is listed too.
 pub fn bar_list(page: &Page, bars: &Bars, baseline: Option<&Bars>) -> Html {
     let longest = baseline.into_iter().chain([bars]).map(Bars::longest).fold(0.0, f64::max);
     let length = |bar: &Bar| format!("{:.2}%", 100.0 * bar.value / longest);
@@ -90,7 +77,7 @@ pub fn bar_list(page: &Page, bars: &Bars, baseline: Option<&Bars>) -> Html {
             <li>
                 { term(&bar.label, &format!("{}{was}", bar.help)) }
                 <span class="track">
-                    <span class="bar" style={format!("width:{};background:{}", length(bar), page.css(bar.colour))} />
+                    if bar.value > 0.0 { <span class="bar" style={format!("width:{};background:{}", length(bar), page.css(bar.colour))} /> }
                     if let Some(before) = before { <span class="mark" style={format!("left:{}", length(before))} /> }
                 </span>
                 <span class="number value">{ &bar.shown }</span>
@@ -98,9 +85,12 @@ pub fn bar_list(page: &Page, bars: &Bars, baseline: Option<&Bars>) -> Html {
             </li>
         }
     };
+    let is_gone = |bar: &&Bar| bar.share >= Some(0.01) && bars.bars.iter().all(|now| now.label != bar.label);
+    let gone = baseline.iter().flat_map(|before| &before.bars).filter(is_gone);
+    let gone = gone.map(|bar| row(&Bar { value: 0.0, shown: "0".to_owned(), share: Some(0.0), ..bar.clone() }));
     html! {
         <>
-            <ul class="bars" aria-label={bars.title}>{ for bars.bars.iter().map(row) }</ul>
+            <ul class="bars" aria-label={bars.title}>{ for bars.bars.iter().map(row).chain(gone) }</ul>
             if baseline.is_some() { <p class="aside key"><span class="mark" />{ "baseline" }</p> }
         </>
     }

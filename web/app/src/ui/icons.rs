@@ -12,11 +12,16 @@ pub const PAUSE: &str = "M5.5 3v10M10.5 3v10";
 pub const PREVIOUS: &str = "M4 3.5v9M12 3.5L7 8l5 4.5";
 pub const NEXT: &str = "M12 3.5v9M4 3.5L9 8l-5 4.5";
 pub const RESET: &str = "M3 3v3.5h3.5M3.3 6.3A5 5 0 1 1 3.4 10";
+pub const SAVE: &str = "M8 2.5v8M4.5 7 8 10.5 11.5 7M3 13.5h10";
+
+pub fn icon(path: &'static str) -> Html {
+    html!(<svg viewBox="0 0 16 16" aria-hidden="true"><path d={path} /></svg>)
+}
 
 pub fn icon_button(label: &str, path: &'static str, onclick: Callback<MouseEvent>) -> Html {
     html! {
         <button class="icon" aria-label={label.to_owned()} title={label.to_owned()} {onclick}>
-            <svg viewBox="0 0 16 16" aria-hidden="true"><path d={path} /></svg>
+            { icon(path) }
         </button>
     }
 }

@@ -1,5 +1,5 @@
 use warpscope_model::Metric;
-use warpscope_report::words::{figure, percent};
+use warpscope_report::words::{figure, grouped, percent};
 use yew::prelude::*;
 
 use super::{table_head, term};
@@ -17,7 +17,7 @@ pub fn metric_table<'a>(page: &Page, metrics: impl IntoIterator<Item = &'a Metri
         html! {
             <tr>
                 <th scope="row">{ metric_term(&metric.label, metric) }</th>
-                <td class="number value">{ &metric.shown }</td>
+                <td class="number value">{ grouped(&metric.shown) }</td>
                 <td class="unit">{ &metric.shown_unit }</td>
                 if let Some(before) = before {
                     <td class="number change">{ before.map(|before| change(before, metric)) }</td>
@@ -26,8 +26,8 @@ pub fn metric_table<'a>(page: &Page, metrics: impl IntoIterator<Item = &'a Metri
         }
     };
     let head = match baseline {
-        Some(_) => table_head(["Metric", "Value", "Unit", "Change from the baseline"].map(Html::from), 4),
-        None => table_head(["Metric", "Value", "Unit"].map(Html::from), 3),
+        Some(_) => table_head(["Metric", "Value", "Unit", "Change from the baseline"].map(Html::from).to_vec(), 4),
+        None => table_head(["Metric", "Value", "Unit"].map(Html::from).to_vec(), 3),
     };
     html!(<table class="metrics">{ head }<tbody>{ for metrics.into_iter().map(row) }</tbody></table>)
 }
@@ -44,5 +44,5 @@ fn change(before: &Metric, after: &Metric) -> Html {
         ratio @ 1.0.. => format!("+{}", percent(ratio - 1.0)),
         ratio => format!("−{}", percent(1.0 - ratio)),
     };
-    term(&text, &format!("Baseline: {} {}", before.shown, before.shown_unit))
+    term(&text, &format!("Baseline: {} {}", grouped(&before.shown), before.shown_unit))
 }

@@ -8,17 +8,19 @@ mod field;
 mod icons;
 mod metrics;
 mod number;
+mod save;
 mod table;
 
 pub use canvas::Painting;
-pub use chart::{CAUSED, Drawing, SPENT, bar_list, legend, meter, save_buttons, state_bar, swatch};
+pub use chart::{CAUSED, Drawing, SPENT, bar_list, legend, meter, state_bar, swatch};
 pub use controls::{Choice, Disclosure, Picker, button, checkbox, primary, segments, tabs, text_field};
 pub use dialog::Dialog;
 pub use field::FieldInput;
 pub use icons::{CLOSE, HELP, MOON, NEXT, PAUSE, PLAY, PREVIOUS, RESET, SUN, icon_button, logo, tick};
 pub use metrics::{metric_table, metric_term};
 pub use number::Number;
-pub use table::{Table, save_table, table_card, table_disclosure};
+pub use save::{Rows, SaveMenu, file_name};
+pub use table::{Table, table_card, table_disclosure};
 use warpscope_state::{Action, Pane};
 use yew::prelude::*;
 
@@ -68,7 +70,7 @@ pub fn card(title: &str, beside: Html, body: Html) -> Html {
 }
 
 /// The columns from `first_number` on hold numbers.
-pub fn table_head<const N: usize>(columns: [Html; N], first_number: usize) -> Html {
+pub fn table_head(columns: Vec<Html>, first_number: usize) -> Html {
     let cell = |(index, name)| html!(<th scope="col" class={(index >= first_number).then_some("number")}>{ name }</th>);
     html!(<thead><tr>{ for columns.into_iter().enumerate().map(cell) }</tr></thead>)
 }

@@ -1,10 +1,9 @@
-//! Tables of figures, and saving them.
+//! Tables of figures.
 
-use warpscope_report::format::{Align, csv_line, table_of};
 use yew::prelude::*;
 
-use super::{Disclosure, card, scroller};
-use crate::glue;
+use super::{Disclosure, SaveMenu, card, scroller};
+use crate::page::Page;
 
 /// Its first column names the rows.
 #[derive(Default)]
@@ -47,53 +46,23 @@ impl Table {
     }
 }
 
-/// Buttons that save the table of the card or disclosure that they are in.
-pub fn save_table(title: &str) -> Html {
-    let name = title
-        .to_lowercase()
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join("-");
-    let button = |format: &'static str, extension: &str, write: fn(&[Vec<String>]) -> String| {
-        let file = format!("{name}.{extension}");
-        let onclick = move |event: MouseEvent| {
-            let rows: Vec<Vec<String>> =
-                serde_wasm_bindgen::from_value(glue::table_near(&event.target_unchecked_into())).unwrap_or_default();
-            glue::save(&file, &write(&rows));
-        };
-        html!(<button class="quiet" aria-label={format!("Save {title} as {format}")} {onclick}>{ format }</button>)
-    };
-    html!(<span class="save">{ button("CSV", "csv", |rows| rows.iter().map(csv_line).collect()) }{ button("Text", "txt", text) }</span>)
-}
-
-fn text(rows: &[Vec<String>]) -> String {
-    let Some((head, rows)) = rows.split_first() else { return String::new() };
-    let is_number =
-        |at: usize| rows.iter().filter_map(|row| row.get(at)).all(|cell| !cell.starts_with(char::is_alphabetic));
-    let columns = head
-        .iter()
-        .enumerate()
-        .map(|(at, title)| (title.as_str(), if is_number(at) { Align::Right } else { Align::Left }));
-    table_of(&columns.collect::<Vec<_>>(), rows)
-}
-
-pub fn table_card(title: &str, body: Html) -> Html {
-    card(title, save_table(title), body)
+pub fn table_card(page: &Page, title: &str, body: Html) -> Html {
+    card(title, SaveMenu::new(page, title).table().view(), body)
 }
 
 /// The table behind a chart, which is worked out only while it is open.
-pub fn table_disclosure(title: &'static str, table: impl Fn() -> Table + 'static) -> Html {
-    let table = Callback::from(move |()| html!(<>{ save_table(title) }{ table().view(title) }</>));
-    html!(<Disclosure summary="As a table"><Later view={table} /></Disclosure>)
+pub fn table_disclosure(page: &Page, title: &'static str, table: Callback<Page, Table>) -> Html {
+    html!(<Disclosure summary="As a table"><Later page={page.clone()} {title} {table} /></Disclosure>)
 }
 
 #[derive(PartialEq, Properties)]
 struct LaterProps {
-    view: Callback<(), Html>,
+    page: Page,
+    title: &'static str,
+    table: Callback<Page, Table>,
 }
 
 #[component]
-fn Later(props: &LaterProps) -> Html {
-    props.view.emit(())
+fn Later(LaterProps { page, title, table }: &LaterProps) -> Html {
+    html!(<>{ SaveMenu::new(page, &format!("{title} table")).table().view() }{ table.emit(page.clone()).view(title) }</>)
 }

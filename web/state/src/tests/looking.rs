@@ -152,3 +152,39 @@ fn every_variable_comes_with_values_that_it_takes() {
         assert_eq!(warpscope_model::Axis::parse(&axis.to_string()).as_ref(), Ok(&axis));
     }
 }
+
+#[test]
+fn the_last_good_run_replays_after_an_edit_that_fails() {
+    let mut page = one_warp();
+    page.act(source("__global__ void broken("));
+    let state = page.act(Action::Look(Look::Cycle(7, None)));
+    assert_eq!((state.status, state.answers.snapshot().unwrap().cycle), (Status::Failed, 7));
+}
+
+#[test]
+fn a_run_that_was_never_shown_is_not_replayed_in_its_place() {
+    let mut page = one_warp();
+    let shown = page.state.answers.snapshot().cloned();
+    page.state.apply(Action::Edit(Edit::Set("block", "64".into())));
+    let late = page.answer(page.state.job());
+    page.state.apply(source("__global__ void broken("));
+    late.into_iter().for_each(|reply| page.state.apply(Action::Reply(reply)));
+    assert_eq!(page.act(Action::Look(Look::Cycle(7, None))).answers.snapshot().cloned(), shown);
+}
+
+#[test]
+fn the_baseline_zooms_to_the_cycles_that_it_had_by_itself() {
+    let mut page = Page::new();
+    let zoom = Action::Zoom(Gesture::Show(0.5, 0.52));
+    let alone = page.act(zoom).series().cloned().filter(|series| series.bucket_cycles == 1).unwrap();
+    let shown = page.state.cycles();
+    page.act(Action::Pin);
+    assert_eq!(page.typed(Field::Figure("dram_latency"), "100").baseline_job(), None, "the overview will do");
+    page.act(Action::Zoom(Gesture::Show(0.5, 0.52)));
+    let mut second = Page::default();
+    while let Some(job) = page.state.baseline_job() {
+        second.answer(job).into_iter().for_each(|reply| page.state.apply(Action::BaselineReply(reply)));
+    }
+    let buckets = |series| warpscope_charts::buckets(series, Scope::Sm, &shown, 1);
+    assert_eq!(buckets(page.state.baseline_series().unwrap()), buckets(&alone));
+}

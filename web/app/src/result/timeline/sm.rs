@@ -1,7 +1,7 @@
 //! The SM in one cycle: each scheduler's slots, pipes and queues, and the loads in flight.
 
 use warpscope_charts::{Colour, short_label};
-use warpscope_model::{GateNow, Produced, SchedulerNow, Snapshot, WarpNow, WarpState};
+use warpscope_model::{Cause, GateNow, Produced, SchedulerNow, Snapshot, WarpNow, WarpState, sort_by_rank};
 use warpscope_report::why::{gate, level, warp_name};
 use warpscope_report::words::{amount, count, list};
 use warpscope_state::{Look, Run};
@@ -40,10 +40,15 @@ fn view(page: &Page, run: &Run, snapshot: &Snapshot) -> Html {
         let total: usize = counts.iter().map(|each| each[column]).sum();
         html!(<span>{ parts.join(" + ") }{ " = " }<b>{ format!("{total} {name}") }</b></span>)
     };
+    let sharing = format!(
+        "Slot `n` belongs to scheduler `n % {}`. NVIDIA documents neither this nor the policy; both are inferred.",
+        counts.len()
+    );
     let body = html! {
         <>
             <div class="sm">{ for schedulers }</div>
             if counts.len() > 1 { <p class="facts sums"><span>{ "The SM:" }</span>{ for NAMES.into_iter().enumerate().map(sum) }</p> }
+            if counts.len() > 1 { { ui::aside(&sharing) } }
             { loads(page, run, snapshot) }
         </>
     };
@@ -78,10 +83,15 @@ fn scheduler(page: &Page, run: &Run, index: usize, scheduler: &SchedulerNow) -> 
     };
     let [active, eligible, _] = counts(scheduler);
     let picked = scheduler.slots.iter().flatten().find(|warp| warp.state == WarpState::Selected);
-    let opcode = picked.and_then(|warp| page.instruction(warp.instruction)).map(|figures| &figures.listed.opcode);
+    let issued = picked.into_iter().flat_map(|warp| {
+        let is_pair = matches!(warp.cause, Cause::Issues { paired: true, .. });
+        warp.instruction..=warp.instruction + u32::from(is_pair)
+    });
+    let opcodes: Vec<_> = issued.filter_map(|index| Some(page.instruction(index)?.listed.opcode.as_str())).collect();
+    let opcodes = if opcodes.is_empty() { "no issue".to_owned() } else { opcodes.join("+") };
     html! {
         <div class="scheduler" role="group" aria-label={format!("Scheduler {index}")}>
-            <p><b>{ format!("Scheduler {index}") }</b><span class="aside">{ opcode.map_or("no issue", String::as_str) }</span></p>
+            <p><b>{ format!("Scheduler {index}") }</b><span class="aside">{ opcodes }</span></p>
             <div class="slots">{ for scheduler.slots.iter().map(slot) }</div>
             <p class="aside">{ format!("{active} active, {eligible} eligible") }</p>
             <ul class="gates">{ for scheduler.gates.iter().map(|now| meter(page, now)) }</ul>
@@ -102,7 +112,7 @@ fn meter(page: &Page, now: &GateNow) -> Html {
 
 fn loads(page: &Page, run: &Run, snapshot: &Snapshot) -> Html {
     let mut levels: Vec<_> = snapshot.in_flight.iter().filter_map(|load| load.level).collect();
-    levels.sort_unstable();
+    sort_by_rank(&mut levels, |&level| level as u64);
     let sources = list(levels.chunk_by(|a, b| a == b).map(|same| format!("{} from {}", same.len(), level(same[0]).0)));
     if snapshot.in_flight.is_empty() {
         return ui::aside("No load is in flight.");
