@@ -18,7 +18,7 @@ test("an access shows its sectors or banks", async ({ open, app, page }) => {
   await expect(page.locator(".access")).toContainText(/LDG of x.*8 sectors, where 4 would do.* only 50%/);
   await page.getByText("As a table").click();
   await expect(page.locator("details tbody tr").last()).toHaveText(/^31x\[62\]0x\w+7$/);
-  const text = (await saved(page, app.button("Save Traffic at each level as Text"))).toString();
+  const text = (await saved(page, await app.format("Traffic at each level", "Text"))).toString();
   expect(text).toMatch(/^Level +Traffic +Rate +Hits +Of its peak\n[- ]+\nL1 and shared/m);
 });
 

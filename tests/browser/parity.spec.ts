@@ -18,12 +18,12 @@ test("the page and the command give the same reports and charts", async ({ open,
   const warpscope = command("quick");
   for (const [name, settings] of Object.entries(SCENARIOS)) {
     await open(link({ ...settings, tab: "report" }));
-    const inBrowser = JSON.parse((await saved(page, app.button("Save the report as JSON"))).toString());
+    const inBrowser = JSON.parse((await saved(page, await app.format("report", "JSON"))).toString());
     // Only the command sums the buffers up.
     const { buffers: _, ...native } = JSON.parse(warpscope("run", page.url(), "--format", "json"));
     expect(inBrowser, name).toStrictEqual(native);
   }
   await app.tab("Scheduler").click();
-  const svg = await saved(page, app.button("Save eligible warps as SVG"));
+  const svg = await saved(page, await app.format("eligible warps", "SVG"));
   expect(svg.toString().trim()).toBe(warpscope("run", page.url(), "--chart", "eligible-warps").trim());
 });

@@ -10,7 +10,9 @@ test("it opens on an example with a verdict, the table and the chart", async ({ 
   expect(values).toEqual(values.toSorted((a, b) => a - b));
   expect(values[0]).toBeGreaterThan(0);
   await expect(
-    page.getByText(/^Per SM: IPC [\d.]+ of a peak of 4, with [\d.]+ active and [\d.]+ eligible warps/),
+    page.getByText(
+      /^Per SM, with its 4 schedulers: IPC [\d.]+ of a peak of 4, with [\d.]+ active and [\d.]+ eligible warps/,
+    ),
   ).toBeVisible();
   await expect(app.chart.locator("polygon")).toHaveCount(3);
   await expect(page.locator(".heat").last()).toBeVisible();
@@ -90,7 +92,7 @@ test("a suggested change is compared with the example as written", async ({ open
   await expect(page.getByText("3 of 4 schedulers are empty")).toBeVisible();
   await expect(page.getByRole("row", { name: /^Scheduler \d/ })).toHaveCount(4);
   await app.button("Warps 0 to 3").click();
-  await expect(page.locator(".comparison")).toContainText(/× as fast as the baseline's .* Changed: the arguments\./);
+  await expect(page.locator(".comparison")).toContainText(/× as fast as the baseline's .* Changed: busy\./);
 });
 
 test("a changed card is hypothetical, and is compared with a pinned baseline", async ({ open, app, page }) => {
@@ -99,6 +101,11 @@ test("a changed card is hypothetical, and is compared with a pinned baseline", a
   await app.field("dram_latency").fill("3000");
   await expect(app.status).toContainText("hypothetical H100");
   await expect(page.locator(".comparison")).toContainText(/(as long as|longer than) the baseline's/);
+  await app.tab("Stalls").click();
+  const button = await app.format("warp states", "CSV");
+  const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
+  expect(download.suggestedFilename()).toBe("warp-states-hypothetical.csv");
+  await app.tab("What if").click();
   await app.button("Restore the real card").click();
   await expect(page.locator(".comparison")).toContainText("This run is the baseline.");
 });
@@ -144,8 +151,24 @@ test("a metric explains itself on hover and on focus", async ({ open, app, page 
 
 test("a chart saves as SVG and PNG", async ({ open, app, page }) => {
   await open(link({ source: KERNEL }));
-  const svg = await saved(page, app.button("Save eligible warps as SVG"));
+  const svg = await saved(page, await app.format("eligible warps", "SVG"));
   expect(svg.toString()).toMatch(/^<svg[\s\S]*scale on the H100[\s\S]*<polygon/);
-  const png = await saved(page, app.button("Save eligible warps as PNG"));
+  const png = await saved(page, await app.format("eligible warps", "PNG"));
   expect([png.toString("latin1", 1, 4), png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual(["PNG", 1920, 1080]);
+});
+
+test("the instructions save as a table, from a menu that the keyboard can leave", async ({ open, app, page }) => {
+  await open(link({ source: KERNEL, below: "instructions" }));
+  const text = String(await saved(page, await app.format("instructions", "Text")));
+  expect(text).toMatch(/^Line +Instruction +Control +Runs[\s\S]*^ +3 LDG.* result /m);
+  await page.keyboard.press("Enter");
+  await expect(app.button("CSV")).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(app.button("CSV")).toBeHidden();
+});
+
+test("the editor turns to the kernel that is chosen", async ({ open, app }) => {
+  await open("#example=reduction");
+  await app.button("Shuffles").click();
+  await expect(app.editor.locator(".cm-line", { hasText: "void shuffled" })).toBeInViewport();
 });

@@ -49,6 +49,12 @@ export class App {
       .filter({ has: this.button(label) })
       .locator(".value");
 
+  /** Opens the menu that saves a chart or a table, and gives the button of one format. */
+  async format(title: string, name: string): Promise<Locator> {
+    await this.root.getByLabel(`Save ${title}`, { exact: true }).click();
+    return this.root.locator(".save[open]").getByRole("button", { name });
+  }
+
   /** Waits for a result that is of the scenario as it now stands. */
   async done(): Promise<void> {
     await expect(this.status).toHaveAttribute("data-state", "done");
@@ -87,6 +93,10 @@ export async function expectAccessible(page: Page, view: string, within = "html"
     nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
   );
   expect.soft(found, view).toEqual([]);
+  await expectNoSideScroll(page, view);
+}
+
+export async function expectNoSideScroll(page: Page, view: string): Promise<void> {
   const excess = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
   expect.soft(excess, `${view} scrolls sideways`).toBeLessThanOrEqual(0);
 }

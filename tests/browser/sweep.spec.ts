@@ -6,12 +6,12 @@ test("throughput against occupancy, a curve for each ILP, is two clicks away", a
   await app.button(/^Throughput against occupancy/).click();
   await expect(page.locator(".legend li")).toHaveText([1, 2, 4, 8].map((chains) => `CHAINS = ${chains}`));
   await app.settled();
-  const csv = (await saved(page, app.button("Save Points as CSV"))).toString().trim().split("\n").slice(1);
+  const csv = (await saved(page, await app.format("Points", "CSV"))).toString().trim().split("\n").slice(1);
   const [one, , , four] = csv.map((line) => JSON.parse(`[${line}]`).map(Number));
   expect([one[0], four[0]]).toEqual([1, 4]);
   expect(one[1], "one warp with one chain waits three cycles in four").toBeLessThan(0.3);
   expect(Math.min(one[3], four[1]), "four chains hide that, as do four warps").toBeGreaterThan(0.75);
-  const svg = await saved(page, app.button("Save sweep as SVG"));
+  const svg = await saved(page, await app.format("sweep", "SVG"));
   expect(svg.toString()).toContain("hypothetical");
   await page.locator(".dots span").last().click();
   await expect(app.status).toContainText("hypothetical");

@@ -82,7 +82,7 @@ test("a pair shows as one, and the rows save as a picture and a table", async ({
   await open(link({ example: "dual-issue", tab: "timeline" }));
   await app.button("Single cycles").click();
   await app.settled();
-  const svg = (await saved(page, app.button("Save timeline as SVG"))).toString();
+  const svg = (await saved(page, await app.format("timeline", "SVG"))).toString();
   expect(svg).toMatch(/What each warp does[\s\S]*Warp slots of scheduler 0[\s\S]*FADD/);
   await expect(async () => {
     await app.button("Next cycle").click();
@@ -91,7 +91,7 @@ test("a pair shows as one, and the rows save as a picture and a table", async ({
     expect(await sentence(page).innerText()).toContain("as a pair");
   }).toPass({ intervals: [0] });
   await page.getByText("As a table").click();
-  const lines = (await saved(page, app.button("Save Timeline as CSV"))).toString().trim().split("\n").slice(1);
+  const lines = (await saved(page, await app.format("Timeline table", "CSV"))).toString().trim().split("\n").slice(1);
   const cycles = lines.map((line) => (JSON.parse(`[${line}]`) as string[]).slice(2).reduce((sum, n) => sum + +n, 0));
   expect(Math.max(...cycles)).toBe(10);
 });

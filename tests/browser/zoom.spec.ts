@@ -21,7 +21,7 @@ test("buttons zoom down to single cycles, in which warps are whole", async ({ ap
   for (let step = 0; step < 8; step++) await app.button("Zoom in").click();
   await expect(page.getByText("Each step is one cycle.")).toBeVisible();
   await page.getByText("As a table").first().click();
-  await expect(page.locator("details tbody tr")).toHaveText(Array(8).fill(/^[\d,]+[01]$/));
+  await expect(page.locator("details tbody tr")).toHaveText(Array(4).fill(/^[\d,]+[01]$/));
   await app.button("All cycles").click();
   expect(await shown(app)).toEqual(whole);
 });
@@ -64,4 +64,17 @@ test("two fingers zoom", async ({ app, page, context }) => {
     await browser.send("Input.dispatchTouchEvent", { type, touchPoints });
   }
   await expect.poll(async () => (await shown(app)).length / whole.length).toBeCloseTo(0.25, 1);
+});
+
+test("a baseline zooms to single cycles too", async ({ open, page }) => {
+  const column = async (settings: Record<string, string>, number: number) => {
+    await page.goto("about:blank");
+    await open(link({ source: KERNEL, cycles: "900-932", scheduler: "sum", ...settings }));
+    await expect(page.getByText("Each step is one cycle.")).toBeVisible();
+    await page.getByText("As a table").first().click();
+    return page.locator(`details tbody tr > :nth-child(${number})`);
+  };
+  const alone = await (await column({}, 3)).allTextContents();
+  expect(new Set(alone).size).toBeGreaterThan(1);
+  await expect(await column({ debug: "1", baseline: "v=1" }, 5)).toHaveText(alone);
 });
