@@ -1,15 +1,16 @@
 // Times the page from inside it, so that Playwright's own delays do not count.
-import { readdirSync, readFileSync } from "node:fs";
 import { loadavg } from "node:os";
 import type { Page } from "@playwright/test";
-import { test as base, ROOT } from "../support.ts";
+import { test as base } from "../support.ts";
 
 interface Probe {
-  /** The page's clock when each kind of message last went to or came from the worker. */
+  /** The page's clock when each kind of message last went to or came from a worker, or a file was `Saved`. */
   at: Record<string, number>;
   memory?: WebAssembly.Memory;
-  /** The clock once the next message of this kind has come, and what it changes has been painted. */
-  painted(kind: string): Promise<number>;
+  /** The clock at the next of these. */
+  next(kind: string): Promise<number>;
+  /** The clock once no element matches `pending`, and that has been painted. */
+  painted(pending?: string): Promise<number>;
 }
 
 declare global {
@@ -17,32 +18,38 @@ declare global {
 }
 
 function install(): void {
-  const waiting = new Map<string, () => void>();
+  const waiting = new Map<string, (time: number) => void>();
   const probe: Probe = {
     at: {},
-    painted: async (kind) => {
-      await new Promise<void>((resolve) => waiting.set(kind, resolve));
+    next: (kind) => new Promise((resolve) => waiting.set(kind, resolve)),
+    painted: async (pending = "[aria-busy=true], [data-state=running], .drawing:not(canvas):empty") => {
       do await new Promise(requestAnimationFrame);
-      while (kind === "Report" && !document.querySelector(".drawing svg"));
-      await new Promise((resolve) => setTimeout(resolve));
+      while (document.querySelector(pending));
+      // A task that a frame posts runs after that frame's painting.
+      const { port1, port2 } = new MessageChannel();
+      await new Promise((resolve) => {
+        port1.onmessage = resolve;
+        port2.postMessage(null);
+      });
       return performance.now();
     },
   };
-  const note = (message: unknown) => {
-    const kind = Array.isArray(message) ? message[0] : "";
-    probe.at[kind] = performance.now();
-    waiting.get(kind)?.();
+  const note = (kind: string, time = performance.now()) => {
+    probe.at[kind] = time;
+    waiting.get(kind)?.(time);
   };
   window.Worker = class extends Worker {
     constructor(url: string | URL) {
       super(url);
-      this.addEventListener("message", ({ data }) => note(data));
+      this.addEventListener("message", ({ data }) => Array.isArray(data) && note(data[0]));
     }
     override postMessage(message: unknown): void {
-      note(message);
+      if (Array.isArray(message)) note(message[0]);
       super.postMessage(message);
     }
   };
+  HTMLAnchorElement.prototype.click = () => note("Saved");
+  for (const kind of ["click", "input", "change", "popstate"]) addEventListener(kind, () => note("Act"), true);
   addEventListener("TrunkApplicationStarted", (event) => {
     probe.memory = (event as CustomEvent).detail.wasm.memory;
   });
@@ -63,6 +70,7 @@ export const test = base.extend<Fixtures>({
     });
   },
   page: async ({ page }, use) => {
+    test.setTimeout(10 * 60_000);
     await page.addInitScript(install);
     await use(page);
     console.log(`  (load average ${loadavg()[0]?.toFixed(1)})`);
@@ -74,29 +82,37 @@ export const quantile = (values: number[], share: number): number =>
 
 export const ms = (time: number): string => `${time.toFixed(time < 10 ? 1 : 0)} ms`;
 
+export const spread = (times: number[]): string =>
+  `median ${ms(quantile(times, 0.5))}, at most ${ms(quantile(times, 1))}`;
+
+/** Other programs only ever slow a try down. */
+export async function best(measure: () => Promise<number>, tries = 3): Promise<number> {
+  let least = Number.POSITIVE_INFINITY;
+  for (let count = 0; count < tries; count++) least = Math.min(least, await measure());
+  return least;
+}
+
+/** The time from the request for the last run to its report. */
+export const lastRun = (page: Page): Promise<number> =>
+  page.evaluate(() => (probe.at.Report ?? Number.NaN) - (probe.at.Run ?? Number.NaN));
+
 /** Types a space, and gives the times from the request for a run to the reply and to its painting. */
 export async function edit(page: Page, reply = "Report"): Promise<{ replied: number; painted: number }> {
   const timing = page.evaluate(async (reply) => {
-    const [end, start] = [await probe.painted(reply), probe.at.Run ?? 0];
-    return { replied: (probe.at[reply] ?? 0) - start, painted: end - start };
+    const [replied, painted, start] = [await probe.next(reply), await probe.painted(), probe.at.Run ?? Number.NaN];
+    return { replied: replied - start, painted: painted - start };
   }, reply);
   await page.keyboard.press("Space");
   return timing;
 }
 
-/** The recorded launches of course kernels, each as the fragment of a link. */
-export function courseCases(): { name: string; fragment: string }[] {
-  const folder = `${ROOT}tests/hardware/h100/kernels/`;
-  const files = readdirSync(folder).filter((file) => file.endsWith(".cu") && !file.startsWith("micro_"));
-  return files.flatMap((file) => {
-    const source = readFileSync(folder + file, "utf8");
-    return [...source.matchAll(/^\/\/ case ([\w.-]+): (.*)$/gm)].map(([, name, flags = ""]) => {
-      const pairs = [...flags.matchAll(/(?:--([\w-]+)|-D)(?: *'([^']*)'| *([^-\s]\S*))?/g)];
-      const settings = pairs.map(([, key = "define", quoted, bare]) => [key, quoted ?? bare ?? "1"]);
-      return {
-        name: `${file.slice(0, -3)}/${name}`,
-        fragment: `#${new URLSearchParams([...settings, ["source", source]])}`,
-      };
-    });
-  });
+/** The time from a click, an input or a new address until all that follows from it is painted, or until `end`. */
+export async function timed(page: Page, act: () => Promise<unknown>, end?: string): Promise<number> {
+  const timing = page.evaluate(async (end) => {
+    const [started, ended] = [probe.next("Act"), end && probe.next(end)];
+    const start = await started;
+    return (await (ended || probe.painted())) - start;
+  }, end);
+  await act();
+  return timing;
 }
