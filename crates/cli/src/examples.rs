@@ -15,7 +15,7 @@ pub struct Examples {
 impl Examples {
     pub fn execute(self) -> Result<(), Error> {
         match self.id {
-            Some(id) => print(Example::find(&id).map_err(Error::BadFlag)?.text),
+            Some(id) => print(Example::find(&id).map_err(Error::BadFlag)?.text()),
             None => {
                 let rows = EXAMPLES.iter().map(|example| [example.id.to_owned(), example.file().question]);
                 print(&table([("ID", Left), ("Question", Left)], rows))

@@ -9,14 +9,27 @@ pub struct Example {
     pub id: &'static str,
     /// Its heading in a menu.
     pub group: &'static str,
-    pub text: &'static str,
+    parsed: &'static Parsed,
+}
+
+type Settings = &'static [(&'static str, &'static str)];
+
+/// What build.rs found in an example's file.
+#[derive(Debug, PartialEq, Eq)]
+struct Parsed {
+    title: &'static str,
+    question: &'static str,
+    explanation: &'static str,
+    settings: Settings,
+    tries: &'static [(&'static str, Settings)],
 }
 
 macro_rules! examples {
     ($($group:literal: $($id:literal),*;)*) => {
         /// In the order of a menu. The page opens on the first.
         pub const EXAMPLES: &[Example] =
-            &[$($(Example { id: $id, group: $group, text: include_str!(concat!("../scenarios/", $id, ".toml")) },)*)*];
+            &[$($(Example { id: $id, group: $group, parsed: &include!(concat!(env!("OUT_DIR"), "/", $id)) },)*)*];
+        const TEXTS: &[(&str, &str)] = &[$($(($id, include_str!(concat!("../scenarios/", $id, ".toml"))),)*)*];
     };
 }
 
@@ -34,8 +47,30 @@ impl Example {
         })
     }
 
+    pub fn title(&self) -> &'static str {
+        self.parsed.title
+    }
+
+    /// Its file as it was written.
+    pub fn text(&self) -> &'static str {
+        TEXTS.iter().find(|(id, _)| *id == self.id).map_or("", |(_, text)| text)
+    }
+
     pub fn file(&self) -> ScenarioFile {
-        ScenarioFile::parse(self.text).expect("every example is tested to parse")
+        let Parsed { title, question, explanation, settings, tries } = *self.parsed;
+        let scenario = |settings: Settings| {
+            let mut scenario = Scenario::default();
+            settings.iter().for_each(|(key, text)| scenario.set(key, text).expect("a scenario wrote these"));
+            scenario
+        };
+        ScenarioFile {
+            title: title.to_owned(),
+            question: question.to_owned(),
+            explanation: explanation.to_owned(),
+            scenario: scenario(settings),
+            tries: tries.iter().map(|&(title, settings)| (title.to_owned(), scenario(settings))).collect(),
+            ..ScenarioFile::default()
+        }
     }
 }
 
@@ -49,6 +84,7 @@ pub fn open(link: &Link) -> Result<Scenario, Diagnostic> {
 fn every_example_has_its_words_and_a_card() {
     for example in EXAMPLES {
         let file = example.file();
+        assert_eq!(Ok(&file), ScenarioFile::parse(example.text()).as_ref());
         assert!(![&file.title, &file.question, &file.explanation].iter().any(|text| text.is_empty()), "{}", example.id);
         for (title, scenario) in &file.tries {
             assert!(

@@ -1,9 +1,11 @@
 //! Scenario files: TOML whose keys are [`Scenario::KEYS`]. Every later release must open what any release took.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Diagnostic, Scenario, Table, inside_fence, with_line_feeds};
 
 /// A scenario with words for its reader, all of which may be empty. In them, code stands in backticks.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ScenarioFile {
     pub title: String,
     /// Who handed it in, if it answers an exercise.

@@ -52,7 +52,7 @@ pub fn App() -> Html {
                     { launch::threads_offer(&page) }
                     if page.tour.is_some() { <help::Tour ..page.clone() /> }
                 </div>
-                if page.errand().is_some() && page.opening.is_some() { <p class="opening" role="status">{ "Opening the lesson…" }</p> }
+                if page.errand().is_some() && page.opening.is_some() { <p class="opening" role="status">{ "Opening…" }</p> }
                 if page.document.serial > 0 {
                     <div class={classes!("panes", is_stacked.then_some("stacked"), page.is_veiled().then_some("veiled"))} inert={page.opening.is_some()}>
                         if has_source { { source::pane(&page) } }

@@ -28,12 +28,6 @@ pub fn Brand(page: &Page) -> Html {
 
 #[component]
 fn Library(page: &Page) -> Html {
-    let examples = use_memo((), |()| {
-        EXAMPLES
-            .iter()
-            .map(|example| Choice::new(example.id, example.file().title).within(example.group))
-            .collect::<Vec<_>>()
-    });
     let drafts = use_state_eq(Draft::all);
     let refresh = {
         let drafts = drafts.setter();
@@ -70,7 +64,7 @@ fn Library(page: &Page) -> Html {
         None => "Your kernel".to_owned(),
     };
     let mut choices: Vec<_> = example.is_none().then(|| Choice::new(OWN, own)).into_iter().collect();
-    choices.extend(examples.iter().cloned());
+    choices.extend(EXAMPLES.iter().map(|example| Choice::new(example.id, example.title()).within(example.group)));
     choices.extend(drafts.iter().map(|draft| Choice::new(&draft.key, draft.label()).within("Your drafts")));
     choices.push(Choice::new(FILE, "Open a file…").within("More"));
     choices.extend((!drafts.is_empty()).then(|| Choice::new(FORGET, "Remove all drafts…").within("More")));

@@ -33,8 +33,8 @@ impl File {
         Diagnostic { message: format!("{name}{place}: {}", error.message), span: None, fix: None, ..error }
     }
 
-    fn is_scenario(&self) -> bool {
-        self.name.to_ascii_lowercase().ends_with(".toml")
+    pub(crate) fn is_scenario(name: &str) -> bool {
+        name.to_ascii_lowercase().ends_with(".toml")
     }
 
     pub(crate) fn is_lesson(&self) -> bool {
@@ -45,7 +45,8 @@ impl File {
 impl State {
     pub(crate) fn open_files(&mut self, files: Vec<File>) -> Result<(), Diagnostic> {
         let is_framed = self.view.embedding.framed;
-        let may_be_class = self.player.is_some() || files.iter().any(|file| file.is_scenario() || file.is_lesson());
+        let may_be_class =
+            self.player.is_some() || files.iter().any(|file| File::is_scenario(&file.name) || file.is_lesson());
         match &files[..] {
             _ if self.dialog == Some(Dialog::Grade) => self.class.add(files),
             [] => {}
@@ -69,9 +70,7 @@ impl State {
     fn open_file(&mut self, file: &File) -> Result<(), Diagnostic> {
         let text = with_plain_line_ends(file.text()?);
         let is_at_task = self.player.as_ref().is_some_and(|player| player.stage == Stage::Task);
-        if file.is_scenario() {
-            self.open_scenario(ScenarioFile::parse(&text).map_err(|it| File::locate(&format!("`{}`", file.name), it))?);
-        } else if file.is_lesson() || file.name.to_ascii_lowercase().ends_with(".md") {
+        if File::is_scenario(&file.name) || file.is_lesson() || file.name.to_ascii_lowercase().ends_with(".md") {
             self.begin_opening(Opening::File { name: file.name.clone(), text });
         } else if is_at_task && self.allows("source", None) {
             self.edit(Edit::Source(text));
@@ -83,7 +82,7 @@ impl State {
     }
 
     /// A hand-in for the open lesson opens within it.
-    fn open_scenario(&mut self, file: ScenarioFile) {
+    pub(crate) fn open_scenario(&mut self, file: ScenarioFile) {
         if let Some(sheet) = self.document.lesson.clone().filter(|sheet| sheet.lesson.title == file.title) {
             return self.play(sheet, Some(file.scenario));
         }

@@ -141,9 +141,7 @@ fn what_does_not_open_changes_nothing() {
     let before = page.state.document.clone();
     let fragment = page.state.link().fragment();
     let cut = Action::Navigate(fragment[..fragment.len() - 9].to_owned());
-    for (action, cause) in
-        [(cut, "damaged"), (file("a.toml", "\ngrid ="), "line 2"), (file("a.out", "\0"), "not a text")]
-    {
+    for (action, cause) in [(cut, "damaged"), (file("a.out", "\0"), "not a text")] {
         let state = page.act(action);
         assert!(state.document == before && state.notice.as_ref().unwrap().message.contains(cause), "{cause}");
     }

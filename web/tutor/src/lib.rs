@@ -1,8 +1,8 @@
-//! Does the page's errands for lessons. The Markdown parser, the lessons' texts and the judge are linked only here, so
+//! Does the page's errands for lessons. The TOML and Markdown parsers, the lessons' texts and the judge are linked only here, so
 //! that the first download is without them.
 
 use warpscope::lessons::{self, Finding, Grade, HandIn, Job, Lesson, Row};
-use warpscope::{Diagnostic, Failure, Link, Scenario, Span, Worker};
+use warpscope::{Diagnostic, Failure, Link, Scenario, ScenarioFile, Span, Worker};
 use warpscope_state::{Answer, Chore, Errand, File, Mark, Sheet};
 
 #[derive(Default)]
@@ -15,6 +15,7 @@ impl Tutor {
     pub fn answer(&mut self, errand: Errand) -> Answer {
         let answer = match &errand {
             Errand::Follow(fragment) => follow(fragment),
+            Errand::ReadScenario(text) => ScenarioFile::parse(text).map(|file| Answer::Scenario(file.into())),
             Errand::On(text, chore) => Lesson::parse(text).map(|lesson| {
                 let sheet = Sheet { lesson, text: text.clone() };
                 self.run(chore, &sheet).unwrap_or_else(|failure| Answer::Flaws(in_file(failure, &sheet)))

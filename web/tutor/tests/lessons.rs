@@ -134,3 +134,12 @@ fn the_writer_keeps_its_preview_through_a_mistake_and_tries_the_task() {
     let manuscript = &page.lesson(LessonAction::Type(EXERCISE.replace("<= 512", "<= 5"))).manuscript;
     assert_eq!(manuscript.flaws[0].message, "the solution fails");
 }
+
+#[test]
+fn a_scenario_file_opens_through_the_tutor_and_a_broken_one_changes_nothing() {
+    let mut page = Page::default();
+    let before = page.act(files(&[("a.toml", &solution().to_file())])).document.clone();
+    assert_eq!(before.scenario, solution());
+    let state = page.act(files(&[("b.toml", "\ngrid =")]));
+    assert!(state.document == before && state.notice.as_ref().unwrap().message.starts_with("`b.toml`, line 2"));
+}

@@ -12,7 +12,7 @@ pub use manuscript::Manuscript;
 pub use player::{Opening, Player, Stage};
 use serde::{Deserialize, Serialize};
 use warpscope_lessons::{Figures, Grade, Lesson};
-use warpscope_model::{Diagnostic, Scenario};
+use warpscope_model::{Diagnostic, Scenario, ScenarioFile};
 
 use crate::{Dialog, File, State};
 
@@ -20,6 +20,8 @@ use crate::{Dialog, File, State};
 pub enum Errand {
     /// Reads the lesson in a link's fragment.
     Follow(String),
+    /// Reads the text of a scenario file.
+    ReadScenario(String),
     /// With the text of a lesson's file.
     On(String, Chore),
 }
@@ -38,6 +40,7 @@ pub enum Chore {
 pub enum Answer {
     /// With the scenario to begin with.
     Read(Box<Sheet>, Box<Scenario>),
+    Scenario(Box<ScenarioFile>),
     Figures(Figures),
     Grade(Grade),
     Mark(Box<Mark>),
@@ -78,7 +81,7 @@ impl Answer {
     fn into_flaws(self) -> Vec<Diagnostic> {
         match self {
             Self::Flaws(flaws) => flaws,
-            Self::Crashed(cause) => vec![Diagnostic::error(format!("the part for lessons stopped: {cause}"))],
+            Self::Crashed(cause) => vec![Diagnostic::error(format!("the part for lessons and files stopped: {cause}"))],
             _ => Vec::new(),
         }
     }

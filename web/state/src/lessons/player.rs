@@ -5,7 +5,7 @@ use warpscope_model::{Assignment, Diagnostic, Link, Scenario, ScenarioFile};
 
 use super::{Answer, Chore, Errand, Sheet};
 use crate::view::{names, put};
-use crate::{Lock, Pane, Shared, SourceTab, State, Words};
+use crate::{File, Lock, Pane, Shared, SourceTab, State, Words};
 
 const STAGE: &str = "stage";
 const PREDICTED: &str = "predicted";
@@ -15,7 +15,7 @@ names! {
     Stage { Question: "Question", Explanation: "Explanation", Task: "Task" }
 }
 
-/// A lesson that the tutor has yet to read.
+/// A lesson or a scenario file that the tutor has yet to read.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Opening {
     /// The browser's address, with its view.
@@ -88,6 +88,9 @@ impl State {
     pub(super) fn player_errand(&self) -> Option<Errand> {
         match &self.opening {
             Some(Opening::Address(link) | Opening::Link(link)) => return Some(Errand::Follow(link.fragment())),
+            Some(Opening::File { name, text }) if File::is_scenario(name) => {
+                return Some(Errand::ReadScenario(text.clone()));
+            }
             Some(Opening::File { text, .. }) => return Some(Errand::On(text.clone(), Chore::Read)),
             Some(Opening::Stalled) => return None,
             None => {}
@@ -120,6 +123,9 @@ impl State {
     }
 
     fn finish_opening(&mut self, opening: Opening, answer: Answer) {
+        if let Answer::Scenario(file) = answer {
+            return self.open_scenario(*file);
+        }
         let Answer::Read(sheet, scenario) = answer else {
             let is_stalled = matches!((&opening, &answer), (Opening::Address(_), Answer::Crashed(_)));
             self.notice = match &opening {
