@@ -113,14 +113,17 @@ impl State {
         let run = self.run.as_ref().filter(|_| self.is_replayable && !matches!(self.status, Status::Running(_)))?;
         let mut wanted = match self.view.tab {
             Tab::Scheduler => vec![self.finer_series(&run.report.overview, &self.answers)],
-            Tab::Timeline => vec![
-                (self.sm() > 0).then_some(Question::Blocks),
-                self.finer(&self.answers, Question::Timeline, SHOWN_CELLS, Timeline::MAX_CELLS),
-                Some(Question::Snapshot { sm: self.sm(), cycle: self.cycle() }),
-                // A timeline's own series has no single cycles.
-                self.finer(&self.answers, Question::Series, SHOWN_BUCKETS, BUCKETS)
-                    .filter(|_| self.cycles().end - self.cycles().start <= SHOWN_BUCKETS),
-            ],
+            Tab::Timeline => {
+                // Close up, a short window also gives the series its single cycles, which saves a replay.
+                let is_close = self.cycles().end - self.cycles().start <= SHOWN_BUCKETS;
+                let (shown, steps) =
+                    if is_close { (SHOWN_BUCKETS, BUCKETS) } else { (SHOWN_CELLS, Timeline::MAX_CELLS) };
+                vec![
+                    (self.sm() > 0).then_some(Question::Blocks),
+                    self.finer(&self.answers, Question::Timeline, shown, steps),
+                    Some(Question::Snapshot { sm: self.sm(), cycle: self.cycle() }),
+                ]
+            }
             Tab::Gpu => vec![Some(Question::Blocks)],
             Tab::Memory => vec![self.access().map(Question::Access)],
             _ => Vec::new(),

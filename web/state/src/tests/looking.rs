@@ -103,9 +103,9 @@ fn a_pan_asks_for_few_replays_and_never_runs_out() {
             window.start <= shown.start && shown.end <= window.end && page.state.timeline().unwrap().cell_cycles == 1
         );
         asked += u64::from(matches!(page.state.question(), Some(Request::Ask { question: Question::Timeline(_), .. })));
-        page.act(Action::Notify(None));
+        assert_eq!(page.act(Action::Notify(None)).series().unwrap().bucket_cycles, 1, "that replay gives this too");
     }
-    assert!(asked > 1 && asked <= page.state.whole_cycles() / 400, "{asked}");
+    assert!(asked > 1 && asked <= page.state.whole_cycles() / 160, "{asked}");
 }
 
 fn swept(page: &mut Page, vary: &[&str]) -> State {
