@@ -1,6 +1,6 @@
 import { expect, KERNEL, link, saved, test } from "./support.ts";
 
-const number = async (cell: { innerText(): Promise<string> }) => Number(await cell.innerText());
+const number = async (cell: { innerText(): Promise<string> }) => Number((await cell.innerText()).replaceAll(",", ""));
 
 test("it opens on an example with a verdict, the table and the chart", async ({ open, app, page }) => {
   await open();
@@ -37,7 +37,7 @@ test("the GPU, the launch and the build change the result", async ({ open, app, 
   await expect(app.metric("Block Size")).toHaveText("128");
   await expect(app.field("Grid"), "a computed grid follows the block").toHaveValue("8192");
   await app.button("Halve the grid").click();
-  await expect(app.metric("Grid Size")).toHaveText("4096");
+  await expect(app.metric("Grid Size")).toHaveText("4,096");
   await app.button("Debug").click();
   await expect(page.getByText("This is a debug build.")).toBeVisible();
 });
@@ -62,7 +62,7 @@ test("a guess is marked until the user replaces it", async ({ open, app }) => {
   await expect(n).toHaveAccessibleDescription("");
   expect(await number(executed)).toBeLessThan(before);
   await app.button("Reset n").click();
-  await expect(executed).toHaveText(String(before));
+  await expect(executed).toHaveText(before.toLocaleString("en"));
 });
 
 test("several kernels get a picker, and printed text a tab", async ({ open, app, page }) => {

@@ -69,12 +69,12 @@ test("two fingers zoom", async ({ app, page, context }) => {
 test("a baseline zooms to single cycles too", async ({ open, page }) => {
   const column = async (settings: Record<string, string>, number: number) => {
     await page.goto("about:blank");
-    await open(link({ source: KERNEL, cycles: "900-932", scheduler: "sum", ...settings }));
+    await open(link({ example: "hiding-latency", cycles: "500-532", ...settings }));
     await expect(page.getByText("Each step is one cycle.")).toBeVisible();
     await page.getByText("As a table").first().click();
     return page.locator(`details tbody tr > :nth-child(${number})`);
   };
   const alone = await (await column({}, 3)).allTextContents();
   expect(new Set(alone).size).toBeGreaterThan(1);
-  await expect(await column({ debug: "1", baseline: "v=1" }, 5)).toHaveText(alone);
+  await expect(await column({ block: "64", baseline: "gpu=textbook" }, 5)).toHaveText(alone);
 });

@@ -2,6 +2,7 @@
 
 use warpscope_gpu::Card;
 use warpscope_model::{Report, Setup};
+use warpscope_report::words::hypothetical;
 
 use crate::{ActivityChart, Bars, Histogram, OccupancyCurve, Resource, Scope, Theme, slide, usage};
 
@@ -40,7 +41,7 @@ pub fn named(name: &str, report: &Report, card: &Card, theme: Theme) -> Option<S
 /// What a saved chart says of itself.
 pub fn caption(Setup { kernel, gpu, grid, block, debug, .. }: &Setup) -> String {
     let build = if *debug { ", debug build" } else { "" };
-    let card = format!("{}{}", if gpu.changes.is_empty() { "" } else { "hypothetical " }, gpu.name);
+    let card = format!("{}{}", hypothetical(gpu), gpu.name);
     format!(
         "{kernel} on the {card}, grid {}, block {}{build}. Simulated by Warpscope.",
         grid.to_flag(),

@@ -1,7 +1,7 @@
 //! Numbers and lists as they stand in a sentence.
 
 use warpscope_gpu::Limit;
-use warpscope_model::Pipe;
+use warpscope_model::{Gpu, Pipe};
 
 /// Two or three significant digits: 0.07, 3.2, 16, 1,406.
 pub fn figure(value: f64) -> String {
@@ -71,6 +71,11 @@ pub fn list(items: impl IntoIterator<Item = impl Into<String>>) -> String {
 /// " on line 3", or nothing.
 pub(crate) fn on_line(line: Option<u32>) -> String {
     line.map(|line| format!(" on line {line}")).unwrap_or_default()
+}
+
+/// What stands before a card's name or id once one of its figures has been changed.
+pub fn hypothetical(gpu: &Gpu) -> &'static str {
+    if gpu.changes.is_empty() { "" } else { "hypothetical " }
 }
 
 pub fn limit(limit: Limit) -> &'static str {

@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use warpscope_model::{Diagnostic, Failure, Reply, Report, Request, Scenario, Setup};
+use warpscope_report::words::hypothetical;
 
 use crate::{Answers, Baseline, State};
 
@@ -47,7 +48,7 @@ impl Run {
     /// "H100", or "hypothetical H100" once a figure of the card has been changed.
     pub fn card_name(&self) -> String {
         let gpu = &self.report.setup.gpu;
-        format!("{}{}", if gpu.changes.is_empty() { "" } else { "hypothetical " }, gpu.name)
+        format!("{}{}", hypothetical(gpu), gpu.name)
     }
 }
 

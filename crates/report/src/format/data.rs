@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 use warpscope_model::{Cost, Diagnostic, Failure, Metric, Report};
 
 use super::text::mark;
+use crate::words::hypothetical;
 
 pub fn json(report: &Report) -> String {
     let (setup, coverage, verdict) = (&report.setup, &report.coverage, &report.verdict);
@@ -86,7 +87,7 @@ pub fn csv(report: &Report) -> String {
         Estimated Speedup";
     let setup = &report.setup;
     let (block, grid, capability) = (setup.block.to_string(), setup.grid.to_string(), setup.gpu.capability.to_string());
-    let device = format!("{}{}", if setup.gpu.changes.is_empty() { "" } else { "hypothetical " }, setup.gpu.id);
+    let device = format!("{}{}", hypothetical(&setup.gpu), setup.gpu.id);
     let launch = ["0", "0", "warpscope", "", &setup.kernel, "1", "0", &block, &grid, &device, &capability];
     let line = |fields: [&str; 9]| csv_line(launch.into_iter().chain(fields));
     let mut text = csv_line(HEADER.split(','));

@@ -18,13 +18,12 @@ const PAGE_ROWS: usize = 300;
 pub fn view(page: &Page) -> Html {
     let Some(run) = page.run.clone() else { return html!(<p class="aside">{ "No kernel has run yet." }</p>) };
     let next = page.warp().filter(|_| page.view.tab == Tab::Timeline).map(|warp| warp.instruction);
-    let saved = run.clone();
-    html! {
-        <>
-            { SaveMenu::new(page, "instructions").rows(Callback::from(move |_| rows(&saved))).view() }
-            <Listing {run} line={page.view.line} chosen={page.focus.instruction} {next} theme={page.theme()} send={page.send.clone()} />
-        </>
-    }
+    html!(<Listing {run} line={page.view.line} chosen={page.focus.instruction} {next} theme={page.theme()} send={page.send.clone()} />)
+}
+
+pub fn save_menu(page: &Page) -> Option<Html> {
+    let run = page.run.clone()?;
+    Some(SaveMenu::new(page, "instructions").rows(Callback::from(move |_| rows(&run))).view())
 }
 
 /// All of them, with the control bits that the page leaves to tooltips.

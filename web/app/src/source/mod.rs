@@ -45,7 +45,12 @@ fn below(page: &Page) -> Html {
         _ => 0,
     };
     let tabs = SourceTab::ALL.iter().map(|&tab| (tab, tab.label(), Some(count(tab)).filter(|&count| count > 0)));
-    ui::tabs("Inputs and code", tabs, chosen, page.send.reform(Action::ShowSourceTab), panel)
+    html! {
+        <>
+            { ui::tabs("Inputs and code", tabs, chosen, page.send.reform(Action::ShowSourceTab), panel) }
+            if chosen == SourceTab::Instructions { { instructions::save_menu(page) } }
+        </>
+    }
 }
 
 pub fn problems(page: &Page) -> Html {

@@ -2,6 +2,7 @@
 
 use warpscope_charts::{Theme, caption};
 use warpscope_report::format::{Align, csv_line, table_of};
+use warpscope_report::words::hypothetical;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -26,8 +27,8 @@ impl<'a> SaveMenu<'a> {
     /// `text` is given the button that was pressed.
     pub fn format(mut self, label: &'static str, extension: &'static str, text: Callback<Element, String>) -> Self {
         // A table has no room for a caption, so the name says what the figures are of.
-        let is_hypothetical = self.page.run.as_ref().is_some_and(|run| !run.report.setup.gpu.changes.is_empty());
-        let name = format!("{}{}", self.title, if is_hypothetical { " hypothetical" } else { "" });
+        let kind = self.page.run.as_ref().map_or("", |run| hypothetical(&run.report.setup.gpu));
+        let name = format!("{} {kind}", self.title);
         let save = if extension == "png" { glue::save_png } else { glue::save };
         let onclick =
             move |event: MouseEvent| save(&file_name(&name, extension), &text.emit(event.target_unchecked_into()));
