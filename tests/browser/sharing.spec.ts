@@ -35,6 +35,7 @@ test("a link and a file restore the scenario elsewhere", async ({ open, app, pag
     other.picker("Example").selectOption(":file"),
   ]);
   await chooser.setFiles({ name: "scenario.toml", mimeType: "text/plain", buffer });
+  await expect(other.editor).toContainText("void scale");
   await expectSame();
   await elsewhere.close();
 });
