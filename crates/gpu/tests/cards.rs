@@ -17,13 +17,22 @@ fn occupancy_equals_nvidias_calculator() {
 
 #[test]
 fn every_card_has_every_figure_within_its_range() {
-    assert_eq!(Card::all().count(), 17);
     for mut card in Card::all() {
         for &figure in Figure::ALL {
             assert!(card.value(figure).is_finite(), "{} lacks {}", card.id, figure.key());
             card.set(figure.key(), &card.text(figure)).unwrap();
         }
         assert_eq!(card.changes().count(), 0);
+    }
+}
+
+/// Links name a card by its id or its capability, and must find the same one in every release.
+#[test]
+fn released_names_keep_their_cards() {
+    let names = "tk1=sm_32 k40=sm_35 940mx=sm_50 gtx960=sm_52 p100=sm_60 gtx1080=sm_61 v100=sm_70 t4=sm_75 a100=sm_80
+        rtx3090=sm_86 rtx4090=sm_89 l4 h100=sm_90 h200 b200=sm_100 rtx5090=sm_120 textbook";
+    for names in names.split_whitespace().map(|same| same.split('=').collect::<Vec<_>>()) {
+        names.iter().for_each(|name| assert_eq!(Card::find(name).map(|card| card.id), Ok(names[0])));
     }
 }
 

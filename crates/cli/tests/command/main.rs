@@ -144,7 +144,7 @@ fn occupancy_names_its_limit() {
 
 #[test]
 fn gpus_lists_the_cards_and_their_figures() {
-    assert_eq!(json("gpus").as_array().unwrap().len(), 17);
+    assert_eq!(json("gpus").as_array().unwrap().len(), warpscope::gpu::Card::all().count());
     assert_eq!(json("gpus p100")["peak_ipc"], 3.0);
     assert!(text("gpus h100").contains("sms=132\n"));
 }

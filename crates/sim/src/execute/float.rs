@@ -6,9 +6,9 @@ use warpscope_isa::{Instruction, Modifier, Opcode};
 use wide::i32x4;
 
 use super::decode::{Choice, comparison, compute, compute_with};
-use super::lanes::{Each, LANES, Lanes, Row, all_or_none, from_fn, has_lane, mask_of, select, vectors};
+use super::lanes::{Each, LANES, Lanes, Row, all_or_none, each_bit, from_fn, has_lane, mask_of, select, vectors};
 use super::operation::Operation;
-use super::rounding::{Rounding, fused, two_sum};
+use super::rounding::{Rounding, fused, fused_moderate, is_moderate, two_sum};
 
 /// Bits of a mode, above those of the rounding or the comparison.
 const FLUSH: u32 = 1 << 4;
@@ -55,6 +55,7 @@ pub fn choose(instruction: &Instruction) -> Option<Choice> {
 
         Opcode::DADD => compute_with(mode, |op, lanes| map_doubles(op, lanes, |[a, b]| two_sum(a, b))),
         Opcode::DMUL if plain => compute(|op, lanes| map_doubles(op, lanes, |[a, b]| (a * b, 0.0))),
+        Opcode::DFMA if plain && cfg!(target_family = "wasm") => compute(multiply_add_doubles),
         Opcode::DFMA if plain => compute(|op, lanes| map_doubles(op, lanes, |[a, b, c]| (libm::fma(a, b, c), 0.0))),
         Opcode::DMUL => {
             compute_with(mode, |op, lanes| map_doubles(op, lanes, |[a, b]| (a * b, libm::fma(a, b, -a * b))))
@@ -105,12 +106,18 @@ pub fn flushed(bits: u32) -> u32 {
 #[inline(always)]
 fn floats(op: &Operation, lanes: &Lanes) -> [[f32; LANES]; 2] {
     let flush = op.mode[0] & FLUSH != 0;
-    from_fn(|position| op.source(lanes, position).each(|bits| float(if flush { flushed(bits) } else { bits })))
+    from_fn(
+        #[inline(always)]
+        |position| op.source(lanes, position).each(|bits| float(if flush { flushed(bits) } else { bits })),
+    )
 }
 
 #[inline(always)]
-fn doubles(op: &Operation, lanes: &Lanes) -> [[f64; LANES]; 2] {
-    from_fn(|position| lanes.wide(op.sources[position]).each(f64::from_bits))
+fn doubles<const N: usize>(op: &Operation, lanes: &Lanes) -> [[f64; LANES]; N] {
+    from_fn(
+        #[inline(always)]
+        |position| lanes.wide(op.sources[position]).each(f64::from_bits),
+    )
 }
 
 /// A number beats a NaN, and -0 is less than 0.
@@ -164,6 +171,16 @@ fn multiply_add(a: &Row, b: &Row, c: &Row) -> Row {
     }
 }
 
+/// Wasm has no instruction for this, and the library's `fma` is slow without one, so that is kept for extreme values.
+fn multiply_add_doubles(op: &Operation, lanes: &mut Lanes) {
+    let [a, b, c] = doubles(op, lanes);
+    let mut values: [f64; LANES] = from_fn(|lane| fused_moderate(a[lane], b[lane], c[lane]));
+    for lane in each_bit(lanes.mask & !mask_of(|lane| is_moderate(a[lane], b[lane], c[lane]))) {
+        values[lane] = f64::from_bits(canonical_double(libm::fma(a[lane], b[lane], c[lane])));
+    }
+    lanes.write_wide(op.result, values.each(f64::to_bits));
+}
+
 /// Whether refining a reciprocal could overflow or lose bits to underflow, by the exponents.
 #[inline(always)]
 fn division_is_hard(dividend: u32, divisor: u32) -> bool {
@@ -200,8 +217,8 @@ fn special_function(instruction: &Instruction) -> Option<Choice> {
 /// `apply` gives the nearest result, and by how much the exact one exceeds it.
 #[inline(always)]
 fn map_doubles<const N: usize>(op: &Operation, lanes: &mut Lanes, apply: impl Fn([f64; N]) -> (f64, f64)) {
-    let sources: [_; N] = from_fn(|position| lanes.wide(op.sources[position]));
-    let of_lane = |lane: usize| apply(from_fn(|position| f64::from_bits(sources[position][lane])));
+    let sources: [_; N] = doubles(op, lanes);
+    let of_lane = |lane: usize| apply(from_fn(|position| sources[position][lane]));
     let values = match Rounding::from_mode(op.mode[0]) {
         Rounding::Nearest => from_fn(|lane| of_lane(lane).0),
         rounding => from_fn(of_lane).each(|(nearest, excess)| rounding.to_double(nearest, excess)),

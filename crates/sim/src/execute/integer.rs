@@ -284,22 +284,24 @@ fn wide_sum<const SIGNED: bool>(op: &Operation, lanes: &mut Lanes) -> [Row; 2] {
         false => bytemuck::cast(bytemuck::cast::<_, u32x4>(a).mul_keep_high(bytemuck::cast(b))),
     };
     let highs: [_; LANES / 4] = from_fn(|at| high_product(vector(a, at), vector(b, at)));
-    let add = |[low, high]: [Row; 2], term: &Row| {
-        let low: Row = from_fn(|lane| low[lane].wrapping_add(term[lane]));
-        [low, from_fn(|lane| high[lane].wrapping_add((low[lane] < term[lane]).into()))]
-    };
     let mut product = [from_fn(|lane| a[lane].wrapping_mul(b[lane])), bytemuck::cast(highs)];
     if op.mode != [0; 2] {
         let carry = lanes.flag(op.flags[0]) & all_or_none(op.mode[1] == 1);
-        product = add(product, &from_fn(|lane| op.mode[0] + u32::from(has_lane(carry, lane))));
+        product = add_to_wide(product, &from_fn(|lane| op.mode[0] + u32::from(has_lane(carry, lane))));
     }
-    let [low, high] = add(product, c_low);
+    let [low, high] = add_to_wide(product, c_low);
     let high: Row = from_fn(|lane| high[lane].wrapping_add(c_high[lane]));
     if op.result_flags[0] != Flag::SINK {
         let carries = mask_of(|lane| join(low[lane], high[lane]) < join(c_low[lane], c_high[lane]));
         lanes.write_flag(op.result_flags[0], carries);
     }
     [low, high]
+}
+
+#[inline(always)]
+fn add_to_wide([low, high]: [Row; 2], term: &Row) -> [Row; 2] {
+    let low: Row = from_fn(|lane| low[lane].wrapping_add(term[lane]));
+    [low, from_fn(|lane| high[lane].wrapping_add((low[lane] < term[lane]).into()))]
 }
 
 /// `XMAD`. `mode[0]` holds the positions of the two factors' halves, and `mode[1]` a bit for each modifier.

@@ -143,7 +143,8 @@ impl Lanes<'_> {
 #[inline(always)]
 pub fn from_fn<T: Copy, const N: usize>(element: impl Fn(usize) -> T) -> [T; N] {
     let mut elements = [element(0); N];
-    for (index, slot) in elements.iter_mut().enumerate() {
+    // Lanes go as whole vectors, but a few rows are too costly to do the first one twice.
+    for (index, slot) in elements.iter_mut().enumerate().skip(usize::from(N < LANES / 4)) {
         *slot = element(index);
     }
     elements

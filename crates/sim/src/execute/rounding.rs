@@ -82,3 +82,47 @@ pub fn sticky((nearest, excess): (f64, f64)) -> f64 {
 pub fn fused(a: f32, b: f32, c: f32) -> f64 {
     sticky(two_sum(f64::from(a) * f64::from(b), c.into()))
 }
+
+/// `a * b + c` of doubles, rounded once, by Boldo and Melquiond's method. It runs as SIMD where the host has no such
+/// instruction, but is right only if [`is_moderate`].
+#[inline(always)]
+pub fn fused_moderate(a: f64, b: f64, c: f64) -> f64 {
+    let halves = |value: f64| {
+        let scaled = value * f64::from((1 << 27) + 1);
+        let high = scaled - (scaled - value);
+        (high, value - high)
+    };
+    let (product, (a_high, a_low), (b_high, b_low)) = (a * b, halves(a), halves(b));
+    let lost = a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low;
+    let (sum, rest) = two_sum(c, product);
+    sum + sticky(two_sum(rest, lost))
+}
+
+/// Whether no step of [`fused_moderate`] overflows or underflows.
+#[inline(always)]
+pub fn is_moderate(a: f64, b: f64, c: f64) -> bool {
+    ((a * b).abs() > 1e-250) & (a.abs() + b.abs() + c.abs() < 1e150)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::timing::scramble;
+
+    #[test]
+    fn a_fused_double_is_rounded_once() {
+        // Few set bits make ties, and a sum near the product's opposite makes cancellation.
+        let number = |seed: u64| {
+            let [bits, shape] = [2 * seed, 2 * seed + 1].map(scramble);
+            let kept = [bits, bits & bits >> 7 & bits >> 19, bits << 26, bits >> 50][(shape >> 62) as usize];
+            let reach = [2, 60, 500, 1023][(shape >> 60 & 3) as usize];
+            f64::from_bits(shape >> 59 << 63 | (1023 - reach + (shape >> 20) % (2 * reach)) << 52 | kept << 12 >> 12)
+        };
+        let triples = (0..300_000).map(|seed| [0, 1, 2].map(|at| number(3 * seed + at)));
+        let triples = triples.flat_map(|[a, b, c]| [[a, b, c], [a, b, -a * b], [a, b, a * b * c]]);
+        let checked = triples.filter(|&[a, b, c]| is_moderate(a, b, c)).inspect(|&[a, b, c]| {
+            assert_eq!(fused_moderate(a, b, c).to_bits(), libm::fma(a, b, c).to_bits(), "{a:e} * {b:e} + {c:e}");
+        });
+        assert!(checked.count() > 500_000);
+    }
+}
