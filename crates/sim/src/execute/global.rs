@@ -46,6 +46,7 @@ struct Region {
     directories: Vec<Option<Arc<Directory>>>,
     slabs: Vec<Arc<Slab>>,
     pages: usize,
+    is_written: bool,
 }
 
 /// The buffer that an address is in or near, counted from 0, and the distance from its start.
@@ -66,6 +67,7 @@ impl GlobalMemory {
             directories: Vec::new(),
             slabs: Vec::new(),
             pages: 0,
+            is_written: false,
         });
         (self.regions.len() as u64) << SPACING_BITS
     }
@@ -74,8 +76,10 @@ impl GlobalMemory {
         self.regions.iter().map(|region| &region.buffer)
     }
 
-    pub fn bytes_touched(&self) -> u64 {
-        self.pages * PAGE_BYTES as u64
+    /// What it shares with no clone, of the buffers that are written. A clone that is made now may soon own as much.
+    pub fn own_bytes(&self) -> u64 {
+        let slabs = self.regions.iter().filter(|region| region.is_written).flat_map(|region| &region.slabs);
+        (slabs.filter(|slab| Arc::strong_count(slab) == 1).count() * size_of::<Slab>()) as u64
     }
 
     /// `length` bytes, which lie within one page.
@@ -88,6 +92,7 @@ impl GlobalMemory {
     #[inline(always)]
     pub fn bytes_mut(&mut self, address: u64, length: usize) -> Result<&mut [u8], Violation> {
         let (region, place) = self.find(address, length, length < PAGE_BYTES)?;
+        region.is_written = true;
         Ok(&mut region.page_mut(place)[address as usize % PAGE_BYTES..][..length])
     }
 

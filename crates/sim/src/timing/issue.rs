@@ -2,39 +2,33 @@
 
 use warpscope_model::{Diagnostic, Gate, Issue, Level, WarpState};
 
-use super::banks::different_addresses;
-use super::lsu::Passage;
-use super::memory::Client;
 use super::model::{NO_SCOREBOARD, Route, Timed};
 use super::server::TICKS;
 use super::slot::Scoreboard;
 use super::sm::{Context, Sm};
 use super::{Cycle, Slots};
-use crate::execute::{Direction, Effect, Space};
+use crate::execute::Effect;
 
-/// From the cycle in which a queued instruction is taken until its source registers are free.
-const SOURCE_READ: Cycle = 10;
-
-struct Issued {
-    effect: Effect,
-    done: Cycle,
-    level: Option<Level>,
-    dispatch_free_at: Cycle,
+pub struct Issued {
+    pub effect: Effect,
+    pub done: Cycle,
+    pub level: Option<Level>,
+    pub dispatch_free_at: Cycle,
 }
 
 /// A slot's instruction, on its way from a scheduler.
 #[derive(Clone, Copy)]
-struct Issuing<'a> {
-    index: usize,
-    scheduler: usize,
-    at: usize,
-    timed: &'a Timed,
-    now: Cycle,
+pub struct Issuing<'a> {
+    pub index: usize,
+    pub scheduler: usize,
+    pub at: usize,
+    pub timed: &'a Timed,
+    pub now: Cycle,
 }
 
 impl Issuing<'_> {
     #[inline(always)]
-    fn holding_until(self, until: Cycle) -> Scoreboard {
+    pub fn holding_until(self, until: Cycle) -> Scoreboard {
         Scoreboard { until, producer: self.at as u32, state: self.timed.scoreboard }
     }
 }
@@ -177,84 +171,5 @@ impl Sm {
             self.close(scheduler, timed.gate, now, free_at);
         }
         operands_read.max(now + 1 + Cycle::from(timed.second_pass))
-    }
-
-    /// Sends an instruction of variable latency through its queue to its unit.
-    #[inline(always)]
-    fn enqueue(&mut self, issuing: Issuing, effect: Effect, context: &mut Context) -> Issued {
-        let Issuing { index, scheduler, at, timed, now } = issuing;
-        let passage = self.route(index, timed, effect, now, context);
-        let (slot, own) = (&mut self.slots[index], &mut self.schedulers[scheduler]);
-        slot.hold(timed.write_scoreboard, issuing.holding_until(passage.done));
-        slot.hold(timed.read_scoreboard, issuing.holding_until(passage.dequeued + SOURCE_READ));
-        own.pass_turn(index, at, timed);
-        let room_at = own.enqueue(timed.gate, passage.dequeued);
-        self.close(scheduler, timed.gate, now, room_at);
-        let replays = if context.costs.replays { passage.replays.into() } else { 0 };
-        if passage.transactions.0 > 0 {
-            context.schedulers[scheduler].extra_issues += replays;
-            let tally = &mut context.instructions[at];
-            tally.transactions += u64::from(passage.transactions.0);
-            tally.ideal_transactions += u64::from(passage.transactions.1);
-        }
-        Issued { effect, done: passage.done, level: passage.level, dispatch_free_at: now + 1 + replays }
-    }
-
-    #[inline(always)]
-    fn route(&mut self, index: usize, timed: &Timed, effect: Effect, now: Cycle, context: &mut Context) -> Passage {
-        let (slot, access) = (&mut self.slots[index], &context.executor.access);
-        let (ticks, latency) = (u64::from(timed.ticks), Cycle::from(timed.latency));
-        let from =
-            |start: Cycle| Passage { dequeued: start, start, end: start, done: start + latency, ..Passage::default() };
-        match timed.route {
-            Route::Pipe | Route::Xu => from(self.schedulers[slot.scheduler.into()].xu.take(now, ticks)),
-            Route::SharedFp64 => from(self.fp64.take(now, ticks)),
-            Route::Constant if effect == Effect::Access || timed.fixed_load.is_some() => {
-                // Lanes with different addresses are served one after the other.
-                let (address, count) = match timed.fixed_load {
-                    Some(address) => (address, 1),
-                    None => (access.runs[0].address as u32, different_addresses(access)),
-                };
-                let start = self.adu.take(now, ticks * count);
-                let loaded = self.fetch.loaded_constant(address, start, timed, context.costs);
-                Passage { done: loaded.max(self.adu.free_at() + latency), level: Some(Level::Constant), ..from(start) }
-            }
-            Route::Constant => from(self.adu.take(now, ticks)),
-            Route::Special if timed.gate == Gate::Adu => {
-                let start = self.adu.take(now, ticks);
-                Passage { done: start.max(self.lsu.overtaking(now)) + latency, ..from(start) }
-            }
-            Route::Special => self.lsu.overtake(timed, now),
-            Route::Barrier => {
-                // It follows the warp's accesses through the load/store unit, which is how it orders them.
-                let passed = self.lsu.enter(TICKS, 0, 0, now);
-                Passage { dequeued: passed.dequeued, ..from(self.adu.take(now, ticks).max(passed.start)) }
-            }
-            Route::Fence => Passage { done: slot.stores_landed.max(now) + latency, ..self.lsu.pass(timed, now) },
-            Route::Lsu if effect == Effect::Access => {
-                self.foremost = self.foremost.max(slot.executed);
-                if access.space == Space::Shared {
-                    return self.lsu.shared(access, timed, now, context.traffic);
-                }
-                let mut client = Client {
-                    side: self.index & 1,
-                    weight: self.plan.weight,
-                    block: self.blocks[usize::from(slot.block)].block.number,
-                    progress: (slot.executed, self.foremost),
-                    moment: context.turn.moment(now),
-                    deepest: Level::L1,
-                    traffic: context.traffic,
-                };
-                let warp = self.index * u64::from(Slots::BITS) + index as u64;
-                let passage = self.lsu.global(access, timed, now, warp, &mut client, context.memory);
-                if access.direction == Direction::Load || timed.write_scoreboard != NO_SCOREBOARD {
-                    return passage;
-                }
-                // The warp is done with a store once that has left; only a fence waits for it to land.
-                slot.stores_landed = slot.stores_landed.max(passage.done);
-                Passage { done: passage.end, ..passage }
-            }
-            Route::Lsu => self.lsu.pass(timed, now),
-        }
     }
 }

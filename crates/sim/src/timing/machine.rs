@@ -137,6 +137,9 @@ impl Machine {
             next = next.min(sm.idle_until);
         }
         self.now = if next == Cycle::MAX { next } else { next - next % QUANTUM };
+        if self.is_finished() {
+            self.sms.iter_mut().for_each(Sm::forget_warps);
+        }
         Ok(())
     }
 
@@ -207,14 +210,11 @@ impl Machine {
 
     /// About what a clone takes, with the pages that it will no longer share.
     pub fn bytes(&self) -> u64 {
-        let written: u64 = self.tallies.iter().map(|tally| tally.traffic.bytes_written).sum();
         let of_sm = |sm: &Sm| {
             let blocks = sm.blocks.len() as u64 * u64::from(self.executor.kernel.shared_bytes);
-            sm.lsu.l1.bytes() + blocks + sm.warps.iter().map(Warp::bytes).sum::<u64>()
+            size_of::<Sm>() as u64 + sm.lsu.l1.bytes() + blocks + sm.warps.iter().map(Warp::bytes).sum::<u64>()
         };
-        self.memory.l2.bytes()
-            + self.sms.iter().map(of_sm).sum::<u64>()
-            + written.min(self.executor.global.bytes_touched())
+        self.memory.l2.bytes() + self.sms.iter().map(of_sm).sum::<u64>() + self.executor.global.own_bytes()
     }
 
     pub fn series(&self) -> Option<Series> {

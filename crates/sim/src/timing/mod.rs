@@ -12,6 +12,7 @@ mod lsu;
 mod machine;
 mod memory;
 mod model;
+mod queued;
 mod recorder;
 mod rivals;
 mod scheduler;

@@ -343,6 +343,12 @@ impl Sm {
         resident.change(now, change);
     }
 
+    /// A finished run is kept beside the next one, and its registers are most of its memory.
+    pub fn forget_warps(&mut self) {
+        self.warps = Table::new(0, |_| Warp::default());
+        self.blocks = Vec::new();
+    }
+
     pub fn record(&mut self, window: Window) {
         self.recorder = Some(Box::new(Recorder::new(window, self.schedulers.len())));
     }
