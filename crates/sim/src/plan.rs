@@ -31,7 +31,7 @@ pub enum Plan {
 }
 
 impl Plan {
-    pub(crate) fn runs_whole(self, work: f64) -> bool {
+    fn runs_whole(self, work: f64) -> bool {
         self == Self::Exact || work <= BUDGET
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use warpscope_gpu::Cache;
 use warpscope_model::{AccessSample, BufferSummary, Diagnostic, Outcome, SmBlocks, Window};
 
-use crate::execute::Executor;
+use crate::execute::{Executor, divides};
 use crate::plan::Sampling;
 use crate::replay::{Checkpoints, Replay};
 use crate::survey::Survey;
@@ -55,6 +55,8 @@ struct Timing {
     /// What the surveyed blocks printed; the first block is among them.
     printed: String,
     warnings: Vec<Diagnostic>,
+    /// Where the kernel divides: the survey, which afterwards examines the blocks that had a zero divisor.
+    examiner: Option<Box<Survey>>,
 }
 
 const WHOLE_RUN: Window = Window { sm: 0, start: 0, end: u64::MAX };
@@ -101,6 +103,7 @@ impl Run {
                     timing.warming = false;
                     0
                 }
+                Stage::Timing(timing) if timing.examiner.is_some() => timing.examine(),
                 Stage::Timing(_) => return Ok(Progress::Done),
             };
             left = left.saturating_sub(done);
@@ -189,6 +192,8 @@ impl Setting {
             warmed_by: None,
             printed: survey.executor.printed.clone(),
             warnings: survey.inspector.findings.diagnostics(),
+            examiner: (self.executor.kernel.program.instructions.iter().any(divides) && !survey.waits_for_others)
+                .then(|| Box::new(survey.clone())),
             sampling,
         }
     }
@@ -212,6 +217,21 @@ impl Timing {
         }
         self.machine.run_turn().map_err(|error| *error)?;
         Ok(self.machine.work - before)
+    }
+
+    /// Returns the warp instructions that it walked.
+    fn examine(&mut self) -> u64 {
+        let Some(mut survey) = self.examiner.take() else { return 0 };
+        survey.examine(std::mem::take(&mut self.machine.executor.suspects).into_iter());
+        let before = survey.work;
+        // The launch has run, so a fault now comes of walking a block without the others.
+        let (is_complete, walked) = (survey.step().unwrap_or(true), survey.work - before);
+        if is_complete {
+            self.warnings = survey.inspector.findings.diagnostics();
+        } else {
+            self.examiner = Some(survey);
+        }
+        walked
     }
 
     fn share_done(&self) -> f64 {

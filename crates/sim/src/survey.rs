@@ -8,7 +8,7 @@ use warpscope_model::{Diagnostic, Dim3};
 use crate::Plan;
 use crate::execute::{Block, Effect, Executor, Step, Warp};
 use crate::footprint::{Footprint, Tracks};
-use crate::inspect::{Inspector, divides};
+use crate::inspect::Inspector;
 use crate::walk::{Visitor, Walk};
 
 /// Warp instructions for blocks from across the grid: when they cost the same, and when they do not.
@@ -34,7 +34,7 @@ pub enum Role {
     /// One of a sequence that spreads evenly over the grid.
     Spread,
     /// Any other, walked for its mistakes alone.
-    Swept,
+    Suspect,
 }
 
 #[derive(Clone, Debug)]
@@ -60,8 +60,6 @@ pub struct Survey {
     queue: VecDeque<(u64, Role)>,
     plan: Plan,
     pub inspector: Inspector,
-    /// The next block to walk only for its mistakes, once the survey has what it needs.
-    swept: u64,
 }
 
 impl Visitor for (&mut Option<Tracks>, &mut Inspector) {
@@ -110,7 +108,6 @@ impl Survey {
             tracks: None,
             queue,
             plan,
-            swept: 0,
         }
     }
 
@@ -138,7 +135,7 @@ impl Survey {
         }
         if is_finished || (is_long && !needs_cost) {
             let cost = is_finished.then_some(self.walk.executed);
-            self.visits.extend((visit.role != Role::Swept).then_some(Visit { cost, ..visit }));
+            self.visits.extend((visit.role != Role::Suspect).then_some(Visit { cost, ..visit }));
         } else {
             self.current = Some(visit);
         }
@@ -148,16 +145,16 @@ impl Survey {
     /// No block is walked twice, since it would find what it wrote the first time.
     fn next_visit(&mut self) -> Option<Visit> {
         loop {
-            let (number, role) = self.queue.pop_front().or_else(|| self.next_spread()).or_else(|| self.next_swept())?;
+            let (number, role) = self.queue.pop_front().or_else(|| self.next_spread())?;
             let Some(known) = self.visits.iter().find(|visit| visit.number == number) else {
                 let (kernel, patience) =
                     (&self.executor.kernel, if role == Role::Edge { self.plan.patience() } else { 0 });
                 self.walk.restart(kernel, number);
                 self.inspector.restart(kernel, patience);
-                self.tracks = (role != Role::Swept).then(Tracks::default);
+                self.tracks = (role != Role::Suspect).then(Tracks::default);
                 return Some(Visit { number, role, cost: None, footprint: Footprint::default() });
             };
-            if role != Role::Swept {
+            if role != Role::Suspect {
                 self.visits.push(Visit { role, ..known.clone() });
             }
         }
@@ -171,23 +168,15 @@ impl Survey {
             (EVEN_BUDGET, MOST_EVEN_BLOCKS)
         };
         let spent: u64 = self.spread().map(|visit| visit.cost.unwrap_or(GLANCE)).sum();
-        let wanted = self.swept == 0
-            && spread < most.min(grid.count() as usize / 2)
-            && (spread < LEAST_BLOCKS || spent < budget);
+        let wanted = spread < most.min(grid.count() as usize / 2) && (spread < LEAST_BLOCKS || spent < budget);
         wanted.then(|| (spread_block(grid, spread as u64), Role::Spread))
     }
 
-    /// A divisor may be zero in any one block, so where all blocks will run, all are walked.
-    fn next_swept(&mut self) -> Option<(u64, Role)> {
-        let kernel = &self.executor.kernel;
-        let is_worth_it = || {
-            self.plan.runs_whole(self.mean_cost() * kernel.grid.count() as f64)
-                && kernel.program.instructions.iter().any(divides)
-        };
-        let number =
-            Some(self.swept).filter(|&number| number < kernel.grid.count() && (number > 0 || is_worth_it()))?;
-        self.swept += 1;
-        Some((number, Role::Swept))
+    /// Goes on with blocks that a timed run has found suspect.
+    pub fn examine(&mut self, suspects: impl Iterator<Item = u64>) {
+        let mut suspects: Vec<_> = suspects.collect();
+        suspects.sort_unstable();
+        self.queue.extend(suspects.into_iter().map(|number| (number, Role::Suspect)));
     }
 
     /// Whether a block reads what another writes. Where two write to one unit, their shares only meet there.

@@ -136,7 +136,12 @@ impl Executor {
             match warp.paths.turn() {
                 Turn::Runs => {}
                 Turn::AtBarrier => return Ok(Effect::Barrier),
-                Turn::Finished => return Ok(Effect::Exit),
+                Turn::Finished => {
+                    if warp.predicates[usize::from(Flag::ZERO_DIVISOR)] != 0 {
+                        self.suspects.insert(block.number);
+                    }
+                    return Ok(Effect::Exit);
+                }
                 Turn::Stuck(path) => return Err(Fault::Stuck { path, missing: warp.paths.live & !path.lanes }.into()),
             }
         }

@@ -5,7 +5,7 @@ use warpscope_isa::{Instruction, Modifier, Opcode};
 use super::decode::{Choice, compute, compute_with};
 use super::float::{canonical, canonical_double, flushed};
 use super::halves::{narrow, to_half, widen};
-use super::lanes::{Each, Lanes};
+use super::lanes::{Each, Flag, Lanes, mask_of};
 use super::operation::Operation;
 use super::rounding::{Rounding, sticky};
 
@@ -17,6 +17,11 @@ const TYPES: [Modifier; 11] = {
 /// Bits of a mode, above those of the rounding.
 const TO_WHOLE: u32 = 1 << 2;
 const FLUSH: u32 = 1 << 3;
+
+/// Whether this begins an integer division: nothing else rounds a conversion up, to take its reciprocal.
+pub fn divides(instruction: &Instruction) -> bool {
+    instruction.opcode == Opcode::I2F && instruction.has(Modifier::RP)
+}
 
 pub fn choose(instruction: &Instruction) -> Option<Choice> {
     use Modifier::{F32, FTZ, PACK_AB, S32, U32};
@@ -37,13 +42,21 @@ pub fn choose(instruction: &Instruction) -> Option<Choice> {
         _ => {
             let code = |kind| TYPES.iter().position(|&known| known == kind).map(|position| position as u32);
             let whole = if matches!(instruction.opcode, Opcode::F2I | Opcode::FRND) { TO_WHOLE } else { 0 };
-            compute_with([rounding as u32 | whole | flush, code(to)? << 8 | code(from)?], convert)
+            let mode = [rounding as u32 | whole | flush, code(to)? << 8 | code(from)?];
+            compute_with(mode, if divides(instruction) { convert_divisor } else { convert })
         }
     }
 }
 
 fn float_to_half(bits: u32) -> u32 {
     to_half(f32::from_bits(bits))
+}
+
+/// It may take a wide divisor for zero that is not; the inspector has the last word.
+fn convert_divisor(op: &Operation, lanes: &mut Lanes) {
+    let zeros = mask_of(|lane| op.source(lanes, 0)[lane] == 0);
+    lanes.predicates[usize::from(Flag::ZERO_DIVISOR)] |= zeros & lanes.active;
+    convert(op, lanes);
 }
 
 fn convert(op: &Operation, lanes: &mut Lanes) {

@@ -83,6 +83,7 @@ impl Executor {
             global,
             access: Access::default(),
             printed: String::new(),
+            suspects: Default::default(),
             pool: decoded.pool,
         })
     }

@@ -66,7 +66,9 @@ impl Flag {
     /// The carry flag of the generations before Volta.
     pub const CARRY: u8 = 15;
     pub const SINK: u8 = 16;
-    pub const COUNT: usize = 17;
+    /// No instruction names it: the lanes that have begun a division by zero.
+    pub const ZERO_DIVISOR: u8 = 17;
+    pub const COUNT: usize = 18;
     pub const TRUE: Self = Self { index: Self::ALWAYS, inverted: false };
     pub const FALSE: Self = Self { index: Self::ALWAYS, inverted: true };
 

@@ -26,6 +26,7 @@ use std::sync::Arc;
 
 pub use access::{Access, Direction, LaneRun, Space};
 use control::Reduction;
+pub use convert::divides;
 use fault::Fault;
 pub use fault::verb;
 pub use global::{GlobalMemory, MAX_BUFFER_BYTES, PAGE_BYTES, locate};
@@ -34,6 +35,7 @@ use lanes::{ALL_LANES, Flag, Lanes, Row, Stored, from_fn};
 pub use lanes::{LANES, each_bit};
 use operation::{Action, Operation};
 use paths::Paths;
+use rustc_hash::FxHashSet;
 use warpscope_isa::{Abi, Special};
 use warpscope_model::Diagnostic;
 
@@ -79,6 +81,8 @@ pub struct Executor {
     pub global: GlobalMemory,
     pub access: Access,
     pub printed: String,
+    /// The blocks that may have divided by zero.
+    pub suspects: FxHashSet<u64>,
     pool: Vec<Stored>,
 }
 

@@ -11,7 +11,6 @@ use self::barriers::Barriers;
 use self::overruns::Overruns;
 use self::races::Races;
 use self::undefined::Undefined;
-pub use self::undefined::divides;
 use crate::execute::{Block, Effect, Executor, Kernel, LANES, LaneRun, Space, Step, Warp};
 use crate::walk::Visitor;
 

@@ -1,11 +1,13 @@
 //! Follows values that mean nothing. Making one is no mistake, since many kernels discard it; using it is.
 
 use rustc_hash::FxHashMap;
-use warpscope_isa::{Class, File, Instruction, Modifier, Opcode, Register};
+use warpscope_isa::{Class, File, Instruction, Opcode, Register};
 use warpscope_model::Diagnostic;
 
 use super::{Act, Kind, Scene, shared_runs};
-use crate::execute::{Access, Direction, Effect, Executor, Kernel, LANES, LaneRun, Space, Step, Warp, each_bit};
+use crate::execute::{
+    Access, Direction, Effect, Executor, Kernel, LANES, LaneRun, Space, Step, Warp, divides, each_bit,
+};
 
 /// For each lane, 0 if its value is defined, or else 1 more than the index of its [`Origin`].
 type Marks = [u32; LANES];
@@ -41,11 +43,6 @@ pub struct Undefined {
     /// Found before an instruction overwrites its sources: the lanes that a shuffle reads, the marks that a selection
     /// picks, or the lanes whose divisor is zero.
     foreseen: Marks,
-}
-
-/// Whether this begins an integer division: nothing else rounds a conversion up, to take its reciprocal.
-pub fn divides(instruction: &Instruction) -> bool {
-    instruction.opcode == Opcode::I2F && instruction.has(Modifier::RP)
 }
 
 impl Undefined {

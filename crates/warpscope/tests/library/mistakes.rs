@@ -94,6 +94,7 @@ fn a_division_by_zero_is_found_in_any_block_of_a_small_launch() {
     warns(&quotient("n / d"), 4, &["thread 18 of block 19 divides by zero"]);
     warns(&quotient("in[me] % d"), 4, &["divides by zero"]);
     is_clean(&quotient("d != 0 ? n / d : 0"));
+    warns(&with(quotient("n / (d - 4000)"), &["exact true"]), 4, &["thread 50 of block 81 divides by zero"]);
 }
 
 #[test]
