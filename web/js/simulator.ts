@@ -6,6 +6,24 @@ type Message = [kind: string, bytes: Uint8Array];
 /** How long a busy worker may ignore a new request. It listens some 50 times a second. */
 const PATIENCE_MS = 3000;
 
+interface Listener {
+  receive(message: Message): void;
+  crash(cause: string): void;
+}
+
+/** What the worker says waits until someone listens. */
+function launch(build: Build): { worker: Promise<Worker | undefined>; listen: (listener: Listener) => void } {
+  let listen: (listener: Listener) => void = () => {};
+  const listener = new Promise<Listener>((resolve) => {
+    listen = resolve;
+  });
+  const receive = async (message: Message) => (await listener).receive(message);
+  return { worker: startWorker(build, "simulator", receive, async (cause) => (await listener).crash(cause)), listen };
+}
+
+/** It gets ready while the page is first drawn. A frame may never be scrolled to, so it waits for its first run. */
+let ahead = window === top ? launch("worker") : undefined;
+
 export class Simulator {
   readonly cores = navigator.hardwareConcurrency ?? 1;
   private build: Build = "worker";
@@ -62,7 +80,10 @@ export class Simulator {
 
   private async start(): Promise<void> {
     this.phase = "starting";
-    this.worker = await startWorker(this.build, "simulator", this.receive.bind(this), this.crash.bind(this));
+    const { worker, listen } = ahead ?? launch(this.build);
+    ahead = undefined;
+    this.worker = await worker;
+    listen({ receive: this.receive.bind(this), crash: this.crash.bind(this) });
   }
 
   private receive([kind, bytes]: Message): void {

@@ -166,7 +166,6 @@ impl Register {
     pub const RZ: Self = Self::constant(File::General);
     pub const URZ: Self = Self::constant(File::Uniform);
     pub const PT: Self = Self::constant(File::Predicate);
-    pub const UPT: Self = Self::constant(File::UniformPredicate);
     /// The carry flag of the generations before Volta, which no operand names.
     pub const CARRY: Self = Self::new(File::Predicate, 8);
 
