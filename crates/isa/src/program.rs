@@ -36,6 +36,8 @@ pub struct Parameter {
     /// From the first parameter, which is at [`crate::Abi::parameters`].
     pub offset: u32,
     pub kind: ParameterKind,
+    /// Where it points to pointers: what those point to.
+    pub rows: Option<Element>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -30,6 +30,8 @@ pub enum Argument {
     Value { offset: u32, bytes: Vec<u8> },
     /// A pointer parameter, at this offset from the first parameter.
     Pointer { offset: u32, buffer: Buffer },
+    /// A parameter that points to pointers. The 64-bit contents of `buffer` say to which element of `rows` each points.
+    Table { offset: u32, buffer: Buffer, rows: Buffer },
     /// An array at this offset in constant bank 3.
     Constant { offset: u32, buffer: Buffer },
     /// The `__device__` variable whose address is at this offset in constant bank 4.
@@ -58,6 +60,25 @@ impl Contents for Vec<u8> {
         let rest = &self[offset.min(self.len() as u64) as usize..];
         let count = rest.len().min(bytes.len());
         bytes[..count].copy_from_slice(&rest[..count]);
+        Ok(())
+    }
+}
+
+/// The addresses of the elements that `indexes` name, in a buffer at `start`.
+#[derive(Debug)]
+pub(crate) struct Pointers {
+    pub indexes: Arc<dyn Contents>,
+    pub start: u64,
+    pub element: Element,
+}
+
+impl Contents for Pointers {
+    fn fill(&self, offset: u64, bytes: &mut [u8]) -> Result<(), Diagnostic> {
+        self.indexes.fill(offset, bytes)?;
+        for pointer in bytes.as_chunks_mut().0 {
+            let distance = u64::from_le_bytes(*pointer).wrapping_mul(self.element.bytes().into());
+            *pointer = self.start.wrapping_add(distance).to_le_bytes();
+        }
         Ok(())
     }
 }

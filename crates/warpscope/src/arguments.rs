@@ -1,6 +1,6 @@
 //! Gives each parameter and variable its value: the scenario's, or else the source's, or else a guess.
 
-use warpscope_model::{Diagnostic, Input, InputKind, Origin, Scalar, Scenario, sort_by_rank};
+use warpscope_model::{Diagnostic, Dim3, Input, InputKind, Origin, Scalar, Scenario, sort_by_rank};
 use warpscope_sim::{Argument, Buffer};
 
 use crate::expression::{Number, Scope};
@@ -77,20 +77,39 @@ impl<'a> Arguments<'a> {
     }
 
     /// `threads` is the size of the whole launch along each axis.
-    pub fn bind(mut self, threads: [u64; 3]) -> Result<(Vec<Argument>, Vec<Input>), Diagnostic> {
+    pub fn bind(mut self, threads: [u64; 3], block: Dim3) -> Result<(Vec<Argument>, Vec<Input>), Diagnostic> {
         // Scalars go first, because a buffer's length and contents may name them.
         let mut order: Vec<_> = self.targets.iter().enumerate().collect();
         sort_by_rank(&mut order, |(_, target)| (target.kind != InputKind::Scalar).into());
         self.scope = Scope::default();
         let mut bound = Vec::new();
         for (at, target) in order {
-            let result =
-                if target.kind == InputKind::Scalar { self.scalar(target, threads) } else { self.buffer(target) };
+            let result = match (target.kind, target.rows) {
+                (InputKind::Scalar, _) => self.scalar(target, threads),
+                (_, Some(_)) => {
+                    self.buffer(target, &guess::row_starts(&target.host, threads, block, self.longest_loop()))
+                }
+                _ => self.buffer(target, guess::contents(target.element.scalar)),
+            };
             bound.push((at, result.map_err(|error| in_argument(&target.name, error))?));
         }
         sort_by_rank(&mut bound, |(at, _)| *at as u64);
-        let (arguments, inputs): (Vec<_>, _) = bound.into_iter().map(|(_, both)| both).unzip();
+        let (mut arguments, inputs): (Vec<_>, _) = bound.into_iter().map(|(_, both)| both).unzip();
+        for (at, rows) in self.targets.iter().enumerate().filter_map(|(at, target)| Some((at, target.rows?))) {
+            arguments[at] = match (arguments[at].take(), arguments[rows].take()) {
+                (Some(Argument::Pointer { offset, buffer }), Some(Argument::Pointer { buffer: rows, .. })) => {
+                    Some(Argument::Table { offset, buffer, rows })
+                }
+                (other, _) => other,
+            };
+        }
         Ok((arguments.into_iter().flatten().collect(), inputs))
+    }
+
+    /// The largest of the scalars so far that bound a loop.
+    fn longest_loop(&self) -> u64 {
+        let bounds = self.targets.iter().filter(|target| target.host.bounds_loop);
+        bounds.filter_map(|target| u64::try_from(self.scope.get(&target.name)?.whole()).ok()).max().unwrap_or(0)
     }
 
     fn scalar(&mut self, target: &Target, threads: [u64; 3]) -> Result<(Option<Argument>, Input), Diagnostic> {
@@ -106,7 +125,7 @@ impl<'a> Arguments<'a> {
         Ok((Some(argument), Input { value: Some(value), value_origin, ..blank_input(target) }))
     }
 
-    fn buffer(&self, target: &Target) -> Result<(Option<Argument>, Input), Diagnostic> {
+    fn buffer(&self, target: &Target, guess: &str) -> Result<(Option<Argument>, Input), Diagnostic> {
         let Target { name, element, offset, .. } = target;
         let (length, length_origin) = self.length(target)?;
         let asked = self.scenario.pinned.contains(name) || target.host.pinned && !self.scenario.unpinned.contains(name);
@@ -116,7 +135,7 @@ impl<'a> Arguments<'a> {
         if target.given.value.is_none() && (target.is_initialized || target.kind == InputKind::Device) {
             return Ok((None, input));
         }
-        let (value, value_origin) = choose(target.given.value.as_deref(), None, guess::contents(element.scalar));
+        let (value, value_origin) = choose(target.given.value.as_deref(), None, guess);
         let contents = self.scope.contents(value, element.scalar)?;
         let (offset, buffer) = (*offset, Buffer { name: name.clone(), element: *element, length, pinned, contents });
         let argument = match target.kind {

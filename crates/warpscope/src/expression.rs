@@ -76,6 +76,10 @@ impl Scope {
         self.0.push((name.to_owned(), scalar, number));
     }
 
+    pub fn get(&self, name: &str) -> Option<Number> {
+        self.0.iter().find(|(known, ..)| known == name).map(|&(.., number)| number)
+    }
+
     pub fn number(&self, text: &str, scalar: Scalar) -> Result<Number, Diagnostic> {
         let text = self.expand(text)?;
         if words(&text).any(|word| word == "i") {

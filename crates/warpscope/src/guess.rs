@@ -6,6 +6,8 @@ use warpscope_model::{Dim3, Scalar};
 
 /// Far from both none and endless, even for loops within loops.
 const LOOP_BOUND: u64 = 64;
+/// The length of a row is a multiple of this, so that each is aligned about as `cudaMalloc` would have it.
+const ROW_UNIT: u64 = 64;
 
 pub fn block(program: &Program, host: &Host) -> Dim3 {
     // A small shared array mostly has an element for each thread.
@@ -84,4 +86,16 @@ pub fn contents(scalar: Scalar) -> &'static str {
         Scalar::I8 => "hash(i) % 128",
         _ => "1",
     }
+}
+
+/// Where each pointer of a table points: to a row of its own, with an element for each thread that shares the row or for
+/// each round of the longest loop.
+pub fn row_starts(host: &HostArgument, threads: [u64; 3], block: Dim3, longest_loop: u64) -> String {
+    let sharing = [0, 1, 2].map(|axis| match (host.row_by_thread[axis], host.row_by_block[axis]) {
+        (true, _) => 1,
+        (_, true) => block.to_array()[axis].into(),
+        _ => threads[axis],
+    });
+    let length = sharing.into_iter().fold(1, u64::saturating_mul).max(longest_loop);
+    format!("{}L * i", length.clamp(1, 1 << 32).next_multiple_of(ROW_UNIT))
 }

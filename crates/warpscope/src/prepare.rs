@@ -34,7 +34,7 @@ pub fn prepare(
     let (shared, shared_origin) =
         choose(scenario.shared, host_shared(host, block), guess::dynamic_shared_bytes(program, block));
     let blocks = grid.blocks(block);
-    let (arguments, inputs) = arguments.bind(threads(blocks, block))?;
+    let (arguments, inputs) = arguments.bind(threads(blocks, block), block)?;
     let dynamic_shared_bytes =
         if loaded.from_listing { shared.saturating_sub(program.static_shared_bytes) } else { shared };
     let launch = Launch {

@@ -2,7 +2,7 @@
 
 use warpscope_compiler::HostArgument;
 use warpscope_isa::{Element, ParameterKind, Place, Program};
-use warpscope_model::{Assignment, Diagnostic, InputKind, Scenario};
+use warpscope_model::{Assignment, Diagnostic, InputKind, Scalar, Scenario};
 
 use crate::c_types;
 use crate::load::Loaded;
@@ -18,19 +18,34 @@ pub struct Target {
     pub is_initialized: bool,
     pub given: Assignment,
     pub host: HostArgument,
+    /// Of a pointer to pointers: the position of the target that they point into.
+    pub rows: Option<usize>,
 }
 
-/// The parameters in order, then the variables.
+/// The parameters in order, then the variables, then the rows of each parameter that points to pointers.
 pub fn targets(scenario: &Scenario, loaded: &Loaded) -> Result<Vec<Target>, Diagnostic> {
-    let given = scenario.arguments.iter().map(|text| Assignment::parse(text)).collect::<Result<Vec<_>, _>>()?;
+    let mut given = scenario.arguments.iter().map(|text| Assignment::parse(text)).collect::<Result<Vec<_>, _>>()?;
+    let mut tables = Vec::new();
+    for (position, parameter) in loaded.program.parameters.iter().flatten().enumerate() {
+        let Some(element) = parameter.rows else { continue };
+        let mut rows = Target::parameter(&format!("{}.rows", parameter.name), 0, ParameterKind::Pointer(element));
+        if let Some(at) = given.iter().position(|assignment| assignment.name == rows.name) {
+            rows.assign(given.remove(at))?;
+        }
+        tables.push((position, rows));
+    }
+    let mut targets = if loaded.from_listing { by_order } else { by_name }(&loaded.program, given)?;
     if loaded.from_listing {
-        let mut targets = by_order(&loaded.program, given)?;
         // Nothing tells what a listing's integers are for, and most are a length.
         targets.iter_mut().for_each(|target| target.host.guards = Some(0));
-        return Ok(targets);
     }
-    let mut targets = by_name(&loaded.program, given)?;
     targets.iter_mut().zip(&loaded.host.arguments).for_each(|(target, host)| target.host = host.clone());
+    for (position, rows) in tables {
+        // Whatever type was written, as in `float** p`, is not that of the pointers themselves.
+        (targets[position].element, targets[position].rows) =
+            (Element { scalar: Scalar::U64, scalars: 1 }, Some(targets.len()));
+        targets.push(rows);
+    }
     Ok(targets)
 }
 
@@ -41,7 +56,26 @@ impl Target {
             ParameterKind::Pointer(element) => (InputKind::Pointer, element),
         };
         let (given, host) = Default::default();
-        Self { name: name.to_owned(), kind, element, offset, bytes: None, is_initialized: false, given, host }
+        Self {
+            name: name.to_owned(),
+            kind,
+            element,
+            offset,
+            bytes: None,
+            is_initialized: false,
+            given,
+            host,
+            rows: None,
+        }
+    }
+
+    fn assign(&mut self, assignment: Assignment) -> Result<(), Diagnostic> {
+        // A scalar keeps the type that it was compiled for.
+        if let Some(c_type) = assignment.c_type.as_ref().filter(|_| self.kind != InputKind::Scalar) {
+            self.element = c_types::parse(c_type)?;
+        }
+        self.given = assignment;
+        Ok(())
     }
 }
 
@@ -64,11 +98,7 @@ fn by_name(program: &Program, given: Vec<Assignment>) -> Result<Vec<Target>, Dia
         parameters.map(|each| Target::parameter(&each.name, each.offset, each.kind)).chain(variables).collect();
     for assignment in given {
         let Some(target) = targets.iter_mut().find(|target| target.name == assignment.name) else { continue };
-        // A scalar keeps the type that it was compiled for.
-        if let Some(c_type) = assignment.c_type.as_ref().filter(|_| target.kind != InputKind::Scalar) {
-            target.element = c_types::parse(c_type)?;
-        }
-        target.given = assignment;
+        target.assign(assignment)?;
     }
     Ok(targets)
 }

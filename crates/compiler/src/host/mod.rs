@@ -39,6 +39,9 @@ pub struct HostArgument {
     /// The axis whose index the kernel compares with it.
     pub guards: Option<usize>,
     pub bounds_loop: bool,
+    /// Of a pointer to pointers, along each axis: whether each thread, or else each block, picks its own.
+    pub row_by_thread: [bool; 3],
+    pub row_by_block: [bool; 3],
 }
 
 pub struct Launch {

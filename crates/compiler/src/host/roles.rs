@@ -1,4 +1,4 @@
-//! What a kernel does with its integer parameters, so that unknown ones can be guessed well.
+//! What a kernel does with its integers and its pointers to pointers, so that unknown ones can be guessed well.
 
 use rustc_hash::FxHashMap;
 use warpscope_isa::Special;
@@ -6,7 +6,7 @@ use warpscope_isa::Special;
 use super::Host;
 use crate::check::Checker;
 use crate::ir::Op;
-use crate::lower::Input;
+use crate::lower::{Input, row_type};
 use crate::tree::*;
 
 /// Enough for values to get round a loop, and out of a call or two.
@@ -42,6 +42,8 @@ struct Flow<'f, 'a> {
     read: Sources,
     /// The two sides of each comparison, and whether it is a loop's test.
     comparisons: Vec<(Sources, Sources, bool)>,
+    /// The places from which a pointer is loaded.
+    rows: Vec<Sources>,
 }
 
 pub fn find<'a>(checker: &Checker<'a>, reached: &[RoutineId], inputs: &[Input<'a>], host: &mut Host) {
@@ -51,17 +53,26 @@ pub fn find<'a>(checker: &Checker<'a>, reached: &[RoutineId], inputs: &[Input<'a
         results: FxHashMap::default(),
         read: Sources::default(),
         comparisons: Vec::new(),
+        rows: Vec::new(),
     };
     let parameters = checker.routines[reached[0]].body.map_or(&[][..], |body| body.parameters);
-    for (index, input) in inputs.iter().enumerate().take(64).filter(|(_, input)| input.ty.integer().is_some()) {
+    let has_role = |input: &Input<'_>| input.ty.integer().is_some() || row_type(input.ty).is_some();
+    for (index, input) in inputs.iter().enumerate().take(64).filter(|(_, input)| has_role(input)) {
         flow.variables
             .insert((parameters[input.position], input.offset), Sources { inputs: 1 << index, ..Sources::default() });
     }
     for _ in 0..PASSES {
         flow.comparisons.clear();
+        flow.rows.clear();
         reached.iter().for_each(|&routine| flow.function(routine));
     }
-    host.axes = [0, 1, 2].map(|axis| flow.read.axes() >> axis & 1 == 1);
+    let each = |axes: u8| [0, 1, 2].map(|axis| axes >> axis & 1 == 1);
+    host.axes = each(flow.read.axes());
+    for (input, argument) in host.arguments.iter_mut().enumerate().take(64) {
+        let places = flow.rows.iter().copied().filter(|place| place.inputs >> input & 1 == 1);
+        let picked = places.fold(Sources::default(), Sources::and);
+        (argument.row_by_thread, argument.row_by_block) = (each(picked.thread_axes), each(picked.block_axes));
+    }
     host.reads_block_index = flow.read.block_axes != 0;
     let both_ways =
         flow.comparisons.iter().flat_map(|&(left, right, repeats)| [(left, right, repeats), (right, left, repeats)]);
@@ -119,7 +130,8 @@ impl<'a> Flow<'_, 'a> {
                 self.read = self.read.and(sources);
             }
             Node::Load(place) => {
-                self.sources(place, repeats);
+                let address = self.sources(place, repeats);
+                self.rows.extend(term.ty.pointee().map(|_| address));
                 sources =
                     variable(place).and_then(|variable| self.variables.get(&variable).copied()).unwrap_or_default();
             }

@@ -48,6 +48,11 @@ pub fn inputs<'a>(checker: &mut Checker<'a>, kernel: RoutineId) -> Checked<Vec<I
     Ok(inputs)
 }
 
+/// The `T` of a `T**`.
+pub fn row_type(ty: Type<'_>) -> Option<Type<'_>> {
+    ty.pointee()?.pointee()
+}
+
 impl<'a> Lowering<'_, 'a> {
     pub(super) fn kernel_interface(&mut self, kernel: RoutineId, body: Body<'a>) -> Checked<()> {
         let (item, types) = (self.checker.routines[kernel].item, self.checker.routines[kernel].parameters);
@@ -71,7 +76,8 @@ impl<'a> Lowering<'_, 'a> {
                 Some(to) => ParameterKind::Pointer(self.element(to)),
                 None => ParameterKind::Value(ty.scalar().unwrap_or(Scalar::U64)),
             };
-            self.module.parameters.push(Parameter { name, offset: start as u32, kind });
+            let rows = row_type(ty).map(|to| self.element(to));
+            self.module.parameters.push(Parameter { name, offset: start as u32, kind, rows });
             if item
                 .function()
                 .and_then(|function| function.parameter(position))

@@ -7,7 +7,7 @@ mod value;
 use rustc_hash::FxHashMap;
 use warpscope_model::Span;
 
-pub use interface::{Input, inputs};
+pub use interface::{Input, inputs, row_type};
 
 use crate::check::{Checked, Checker, fail};
 use crate::ir::{self, Block, Builder, Exit, FunctionId, GlobalId, Id, Module, Op, Value};

@@ -19,10 +19,16 @@ pub fn parameters(symbol: &str) -> Option<Vec<Parameter>> {
     let list = signature.rsplit_once('(')?.1.strip_suffix(')')?;
     let mut end = 0u32;
     let place = |(position, text): (usize, &str)| {
-        let kind = kind(text)?;
+        let (name, kind) = (format!("p{position}"), kind(text)?);
         let offset = end.next_multiple_of(kind.bytes());
         end = offset + kind.bytes();
-        Some(Parameter { name: format!("p{position}"), offset, kind })
+        Some(match kind {
+            ParameterKind::Pointer(rows) if text.matches('*').count() > 1 => {
+                let kind = ParameterKind::Pointer(Element { scalar: Scalar::U64, scalars: 1 });
+                Parameter { name, offset, kind, rows: Some(rows) }
+            }
+            _ => Parameter { name, offset, kind, rows: None },
+        })
     };
     list.split(',').filter(|text| !text.trim().is_empty()).enumerate().map(place).collect()
 }

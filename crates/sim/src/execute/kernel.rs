@@ -12,6 +12,7 @@ use super::global::{GlobalMemory, PAGE_BYTES};
 use super::lanes::{LANES, Row};
 use super::operation::{Action, Operation};
 use super::{Access, Executor};
+use crate::launch::Pointers;
 use crate::{Argument, Buffer};
 
 /// What stays the same throughout a run.
@@ -56,6 +57,13 @@ impl Executor {
                 Argument::Value { offset, bytes } => constants.set(Constants::LAUNCH, abi.parameters + offset, bytes),
                 Argument::Pointer { offset, buffer } => {
                     constants.set(Constants::LAUNCH, abi.parameters + offset, &address(buffer))
+                }
+                Argument::Table { offset, buffer, rows } => {
+                    let start = u64::from_le_bytes(address(rows));
+                    let contents =
+                        Arc::new(Pointers { indexes: buffer.contents.clone(), start, element: rows.element });
+                    let table = address(&Buffer { contents, ..buffer.clone() });
+                    constants.set(Constants::LAUNCH, abi.parameters + offset, &table)
                 }
                 Argument::Variable { offset, buffer } => constants.set(Constants::ADDRESSES, *offset, &address(buffer)),
                 Argument::Constant { offset, buffer } => {

@@ -50,3 +50,15 @@ fn a_listing_without_encodings_says_so() {
     let says_so = |scenario: &Scenario| report(scenario).notes.iter().any(|note| note.text.contains("no encodings"));
     assert!(!says_so(&encoded) && says_so(&Scenario { source: bare, ..encoded }));
 }
+
+#[test]
+fn a_pointer_to_pointers_is_known_by_the_symbol() {
+    let code = "_Z4markPPi:
+        LDC.64 R2, c[0x0][0x210]
+        LDG.E.64 R4, [R2.64+0x8]
+        MOV R0, 0x7
+        STG.E [R4.64], R0
+        EXIT";
+    let scenario = with(Scenario::new(code), &["grid 1", "block 1", "arg p0=2*i", "arg p0.rows[4]=0"]);
+    assert_eq!(buffer(&scenario, "p0.rows").0, [0.0, 0.0, 7.0, 0.0]);
+}

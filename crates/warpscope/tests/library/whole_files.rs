@@ -2,7 +2,7 @@
 
 use warpscope::{Dim3, Origin, Report, Scenario, Setup, Simulation};
 
-use crate::{buffer, example, recorded, report, with};
+use crate::{buffer, example, recorded, refused, report, with};
 
 const WRITTEN: &str = "smsp__sass_data_bytes_mem_global_op_st.sum";
 
@@ -179,4 +179,29 @@ fn a_buffer_can_be_filled_by_a_function_that_has_a_table() {
     let copy = Scenario::new("__global__ void k(float *x, float *y) { y[threadIdx.x] = x[threadIdx.x]; }");
     let (first, _) = crate::buffer(&with(copy, &["grid 1", "block 8", "arg x[8]=sinf(i)", "arg y[8]=0"]), "y");
     assert!((first[1] - 1_f64.sin()).abs() < 1e-6, "{first:?}");
+}
+
+#[test]
+fn pointers_to_pointers_get_rows_that_do_not_overlap() {
+    let x = "int x = blockIdx.x * blockDim.x + threadIdx.x;";
+    for (body, starts) in [
+        (format!("{x} for (int k = 0; k < n; k++) p[k][x] += 1;"), "1024L * i"),
+        (format!("{x} float* row = p[x]; for (int k = 0; k < n; k++) row[k] += 1;"), "128L * i"),
+        ("p[blockIdx.x][threadIdx.x] += 1;".to_owned(), "256L * i"),
+    ] {
+        let source = format!("__global__ void add(float** p, int n) {{ {body} }}");
+        let scenario = with(Scenario::new(source), &["grid 4", "block 256", "arg n=100", "exact"]);
+        let report = report(&scenario);
+        assert_eq!(values(&report.setup), [starts, "100", "rand(i)"]);
+        assert_eq!(report.diagnostics, []);
+        assert_eq!(buffer(&with(scenario, &["arg p.rows=0"]), "p.rows").1, written(&report) / 4.0);
+    }
+}
+
+#[test]
+fn the_rows_of_a_pointer_to_pointers_can_be_given() {
+    let source = "__global__ void second(const int* const* p, int* out) { out[threadIdx.x] = p[threadIdx.x][1]; }";
+    let given = with(Scenario::new(source), &["block 4", "arg p[4]=6-2*i", "arg p.rows[8]=10*i", "arg out[4]"]);
+    assert_eq!(buffer(&given, "out").0, [70.0, 50.0, 30.0, 10.0]);
+    refused(&with(given, &["arg p.rows[7]"]), "`p.rows`");
 }
