@@ -1,6 +1,6 @@
 //! Errors that come with a way forward: near names, missing headers and one-click fixes.
 
-use warpscope_model::{Diagnostic, Fix, Span};
+use warpscope_model::{Diagnostic, Fix, Span, with_line_feeds};
 
 use super::{Checker, Error, GLOBAL, ScopeId};
 use crate::syntax::ast::{ItemKind, Mend, Path, Segment, SyntaxError};
@@ -72,11 +72,7 @@ impl<'a> Checker<'a> {
             let before = source[..at].trim_end();
             let word = before.trim_end_matches(['_', '*', ' ']).strip_suffix("global")?.trim_end_matches(['_', '*']);
             let is_whole = !word.ends_with(char::is_alphanumeric) && !before.ends_with("__global__");
-            is_whole.then(|| Span {
-                start: word.len() as u32,
-                end: before.len() as u32,
-                line: 1 + word.matches('\n').count() as u32,
-            })
+            is_whole.then(|| Span::of(&with_line_feeds(source), word.len()..before.len()))
         });
         if let Some(span) = misspelt.next() {
             let diagnostic = Diagnostic::error("`__global__` has two underscores on each side").at(span);

@@ -36,6 +36,7 @@ pub struct Basic {
     /// How many loops it is in.
     pub depth: u32,
     pub cold: bool,
+    pub late: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -7,10 +7,13 @@ use super::live::Liveness;
 use super::machine::{Basic, Effect, Ending, Item, Machine, not};
 use crate::ir::{Block, Table};
 
-/// The most instructions that nvcc guards: in one arm, in both, and where the branch would not split the warp.
-const ONE_ARM: usize = 7;
-const BOTH_ARMS: usize = 12;
-const UNSPLIT: usize = 5;
+/// The most instructions that nvcc guards in an arm: as a rule, where the branch would not split the warp, and where the
+/// arm loads from global memory, which can then start early.
+const ARM: usize = 8;
+const UNSPLIT_ARM: usize = 6;
+const LOADING_ARM: usize = 20;
+/// The most moves and loads of constants that come along.
+const UNCOUNTED: usize = 16;
 
 pub fn convert_branches(machine: &mut Machine) {
     let live = Liveness::new(machine);
@@ -29,7 +32,8 @@ pub fn convert_branches(machine: &mut Machine) {
                     let Some(join) = join(machine, &ways_in, targets) else { break };
                     let arms = targets.map(|arm| if arm == join { &[][..] } else { &machine.blocks[arm].items });
                     let needed = [&live.entering[targets[1]][..], &live.entering[join]];
-                    let short = is_short(arms, machine.blocks[block].split);
+                    let is_late = targets.iter().any(|&arm| arm != join && machine.blocks[arm].late);
+                    let short = is_short(arms, machine.blocks[block].split, is_late);
                     let Some(items) = short.then(|| guarded_arms(arms, condition, needed)).flatten() else { break };
                     machine.blocks[block].items.extend(items);
                     (machine.blocks[block].ending, machine.blocks[block].split) = (Ending::Jump(join), Split::Never);
@@ -64,17 +68,21 @@ fn join(machine: &Machine, ways_in: &Table<Block, u32>, targets: [Block; 2]) -> 
     (!machine.blocks[join].only_exits() || !targets.contains(&join)).then_some(join)
 }
 
-fn is_short(arms: [&[Item]; 2], split: Split) -> bool {
+fn is_short(arms: [&[Item]; 2], split: Split, is_late: bool) -> bool {
     // nvcc decides before it has loaded any constant or made any move.
     let counts = |item: &&Item| {
         item.instruction.opcode != Opcode::MOV
             && !matches!(item.instruction.class(), Class::Constant | Class::Special | Class::UniformConstant)
     };
     let [first, second] = arms.map(|arm| arm.iter().filter(counts).count());
-    let loads = arms.iter().flat_map(|arm| *arm).any(loads_from_afar);
-    first.max(second) <= if split == Split::Never && !loads { UNSPLIT } else { ONE_ARM }
-        && first + second <= BOTH_ARMS
-        && arms[0].len() + arms[1].len() <= 2 * BOTH_ARMS
+    let uncounted = arms[0].len() + arms[1].len() - first - second;
+    // One of two arms ends in a jump.
+    let second = second + usize::from(first > 0 && second > 0);
+    let loads = arms.map(|arm| !is_late && arm.iter().any(loads_from_afar));
+    let plain = if split == Split::Never { UNSPLIT_ARM } else { ARM };
+    let [most_first, most_second] = loads.map(|loads| if loads { LOADING_ARM } else { plain });
+    let fit_together = loads.contains(&true) && first + second <= LOADING_ARM;
+    (first <= most_first && second <= most_second || fit_together) && uncounted <= UNCOUNTED
 }
 
 fn loads_from_afar(item: &Item) -> bool {

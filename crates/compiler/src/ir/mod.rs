@@ -110,6 +110,8 @@ pub struct BasicBlock {
     pub unroll: Unroll,
     /// Hardly ever runs, so it is never predicated and nothing is hoisted from it.
     pub cold: bool,
+    /// nvcc makes it only after it has predicated arms for the sake of their loads.
+    pub late: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -42,6 +42,8 @@ enum After {
     Loop(Unroll),
     /// So many more copies of them, each with its test.
     Copies(u32),
+    /// Nothing: a part of what the second round leaves over.
+    End,
 }
 
 enum Plan {
@@ -110,7 +112,7 @@ pub fn again(function: &mut Function) -> bool {
             bodies,
             count,
             step: bodies,
-            after: if bodies == 4 { After::Loop(Unroll::By(1)) } else { After::Copies(0) },
+            after: if bodies == 4 { After::Loop(Unroll::By(1)) } else { After::End },
         };
         Some(Plan::Stages([4, 2, 1].map(stage).into(), counted.exit))
     })
@@ -217,6 +219,7 @@ fn build_stages(function: &mut Function, cycle: &Loop, stages: &[Stage], exit: B
         let mut again = next;
         match stage.after {
             After::Loop(unroll) => (again, function.blocks[first].unroll) = (first, unroll),
+            After::End => function.blocks[first].late = true,
             After::Copies(copies) => {
                 for _ in 0..copies {
                     let (more, end) = append_copies(function, cycle, last, stage.bodies);

@@ -29,7 +29,7 @@ impl Selector<'_> {
 
     pub(super) fn end(&mut self) {
         let (block, function) = (self.block, self.function);
-        let BasicBlock { exit, exit_span, cold, .. } = function.blocks[block];
+        let BasicBlock { exit, exit_span, cold, late, .. } = function.blocks[block];
         self.span = exit_span.known().unwrap_or(self.span);
         for &to in exit.successors() {
             for phi in function.phis(to) {
@@ -52,7 +52,7 @@ impl Selector<'_> {
         };
         let (items, split) = (std::mem::take(&mut self.machine.blocks[block].items), self.uniformity.splits[block]);
         self.machine.blocks[block] =
-            Basic { items, ending, span: self.span, split, depth: self.nest.depth(block), cold };
+            Basic { items, ending, span: self.span, split, depth: self.nest.depth(block), cold, late };
     }
 
     pub(super) fn selection(&mut self, ty: Type, args: &[Value]) -> Words {
