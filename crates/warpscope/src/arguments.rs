@@ -1,15 +1,12 @@
 //! Gives each parameter and variable its value: the scenario's, or else the source's, or else a guess.
 
 use warpscope_model::{Diagnostic, Dim3, Input, InputKind, Origin, Scalar, Scenario, sort_by_rank};
-use warpscope_sim::{Argument, Buffer};
+use warpscope_sim::{Argument, Buffer, MAX_BUFFER_BYTES};
 
 use crate::expression::{Number, Scope};
 use crate::prepare::choose;
 use crate::targets::{Target, in_argument};
 use crate::{c_types, guess};
-
-/// More than any card has, and few enough that addresses cannot overflow.
-const MAX_BUFFER_BYTES: u64 = 1 << 38;
 
 pub struct Arguments<'a> {
     scenario: &'a Scenario,
