@@ -3,22 +3,24 @@
 /** A PNG is sharp on a projector at this many pixels to the SVG's one. */
 const PNG_SCALE = 2.4;
 
-function download(name: string, content: Blob): void {
-  const link = Object.assign(document.createElement("a"), { download: name, href: URL.createObjectURL(content) });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+function download(name: string, href: string): void {
+  Object.assign(document.createElement("a"), { download: name, href }).click();
 }
 
 export function save(name: string, text: string): void {
-  download(name, new Blob([text], { type: "application/octet-stream" }));
+  const url = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  download(name, url);
+  setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
 
 export async function savePng(name: string, svg: string): Promise<void> {
   const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
   await image.decode();
-  const canvas = new OffscreenCanvas(image.width * PNG_SCALE, image.height * PNG_SCALE);
+  const size = { width: image.width * PNG_SCALE, height: image.height * PNG_SCALE };
+  const canvas = Object.assign(document.createElement("canvas"), size);
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-  download(name, await canvas.convertToBlob());
+  // Chromium makes a blob only when it is idle, which can take a second.
+  download(name, canvas.toDataURL());
 }
 
 /** The cells of the table or the bars in an element's card, with the heading first, and numbers without separators. */
