@@ -2,10 +2,10 @@
 import { command } from "../command.ts";
 import { link } from "../support.ts";
 import { courseCases, idsIn } from "./cases.ts";
-import { edit, lastRun, ms, spread, test } from "./probe.ts";
+import { edit, lastRun, listening, ms, spread, test } from "./probe.ts";
 
 /** Warp instructions: enough to outweigh compiling, and few enough to try each kernel. */
-const [LEAST, MOST] = [3e5, 6e6];
+const [LEAST, MOST] = [3e5, 3e6];
 
 test("exact runs against native ones", async ({ open, app, page }) => {
   const warpscope = command(process.env.WARPSCOPE_PROFILE === "quick" ? "quick" : "release");
@@ -40,6 +40,7 @@ test("exact runs of the lessons", async ({ open, app, page }) => {
   for (const lesson of idsIn("crates/lessons/lessons")) {
     // The lesson's own figures are worked out meanwhile, as they are for a student.
     const report = times.size > 0 ? page.evaluate(() => probe.next("Report")) : undefined;
+    await listening(page);
     await open(link({ lesson, stage: "explanation", predicted: "0", exact: "1" }));
     await report;
     await app.done();

@@ -39,8 +39,8 @@ function install(): void {
     waiting.get(kind)?.(time);
   };
   window.Worker = class extends Worker {
-    constructor(url: string | URL) {
-      super(url);
+    constructor(url: string | URL, options?: WorkerOptions) {
+      super(url, options);
       this.addEventListener("message", ({ data }) => Array.isArray(data) && note(data[0]));
     }
     override postMessage(message: unknown): void {
@@ -70,7 +70,7 @@ export const test = base.extend<Fixtures>({
     });
   },
   page: async ({ page }, use) => {
-    test.setTimeout(10 * 60_000);
+    test.setTimeout(8 * 60_000);
     await page.addInitScript(install);
     await use(page);
     console.log(`  (load average ${loadavg()[0]?.toFixed(1)})`);
@@ -96,6 +96,9 @@ export async function best(measure: () => Promise<number>, tries = 3): Promise<n
 export const lastRun = (page: Page): Promise<number> =>
   page.evaluate(() => (probe.at.Report ?? Number.NaN) - (probe.at.Run ?? Number.NaN));
 
+/** Waits until the page has begun on all that it was given to evaluate, which a new address could overtake. */
+export const listening = (page: Page): Promise<void> => page.evaluate(() => {});
+
 /** Types a space, and gives the times from the request for a run to the reply and to its painting. */
 export async function edit(page: Page, reply = "Report"): Promise<{ replied: number; painted: number }> {
   const timing = page.evaluate(async (reply) => {
@@ -113,6 +116,7 @@ export async function timed(page: Page, act: () => Promise<unknown>, end?: strin
     const start = await started;
     return (await (ended || probe.painted())) - start;
   }, end);
+  await listening(page);
   await act();
   return timing;
 }
