@@ -109,6 +109,8 @@ export class Simulator {
 
   private crash(cause: string): void {
     this.stop();
+    // It may be the fuller build that did not load, and the next run may not need it.
+    this.build = "worker";
     this.onCrash(cause);
   }
 }
