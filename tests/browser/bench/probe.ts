@@ -23,8 +23,11 @@ function install(): void {
     at: {},
     next: (kind) => new Promise((resolve) => waiting.set(kind, resolve)),
     painted: async (pending = "[aria-busy=true], [data-state=running], .drawing:not(canvas):empty") => {
+      const deadline = performance.now() + 60_000;
       do await new Promise(requestAnimationFrame);
-      while (document.querySelector(pending));
+      while (document.querySelector(pending) && performance.now() < deadline);
+      const stuck = document.querySelector(pending);
+      if (stuck) throw new Error(`still pending after a minute: ${stuck.outerHTML.slice(0, 200)}`);
       // A task that a frame posts runs after that frame's painting.
       const { port1, port2 } = new MessageChannel();
       await new Promise((resolve) => {
@@ -96,7 +99,7 @@ export async function best(measure: () => Promise<number>, tries = 3): Promise<n
 export const lastRun = (page: Page): Promise<number> =>
   page.evaluate(() => (probe.at.Report ?? Number.NaN) - (probe.at.Run ?? Number.NaN));
 
-/** Waits until the page has begun on all that it was given to evaluate, which a new address could overtake. */
+/** Waits until the page has begun on all that it was given to evaluate, which an input or a new address could overtake. */
 export const listening = (page: Page): Promise<void> => page.evaluate(() => {});
 
 /** Types a space, and gives the times from the request for a run to the reply and to its painting. */
@@ -105,6 +108,7 @@ export async function edit(page: Page, reply = "Report"): Promise<{ replied: num
     const [replied, painted, start] = [await probe.next(reply), await probe.painted(), probe.at.Run ?? Number.NaN];
     return { replied: replied - start, painted: painted - start };
   }, reply);
+  await listening(page);
   await page.keyboard.press("Space");
   return timing;
 }

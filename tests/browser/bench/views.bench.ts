@@ -1,7 +1,7 @@
 // The views, and all else that follows a result.
 import { readdirSync, statSync } from "node:fs";
 import { link, listing, ROOT } from "../support.ts";
-import { best, ms, spread, test, timed } from "./probe.ts";
+import { best, listening, ms, spread, test, timed } from "./probe.ts";
 
 test("a sweep of 32 points", async ({ open, app, page }) => {
   const vary = "vary=set:dram_latency=100,200,300,400,500,600,700,800&vary=gpu=v100,t4,a100,h100";
@@ -13,6 +13,7 @@ test("a sweep of 32 points", async ({ open, app, page }) => {
       const ends = [await probe.painted("[data-points='0']"), await probe.painted()];
       return ends.map((end) => end - (probe.at.Act ?? Number.NaN));
     });
+    await listening(page);
     await app.tab("Sweep").click();
     const [first, all] = (await timing).map(ms);
     console.log(`Sweep of ${example}: first point ${first}, all ${all}`);
