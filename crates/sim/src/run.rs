@@ -122,9 +122,19 @@ impl Run {
         }
     }
 
+    /// Has a finished run give up most of its memory. It answers as before, but more slowly.
+    pub fn shrink(&mut self) {
+        if let Stage::Timing(timing) = &mut self.stage
+            && timing.is_finished()
+        {
+            timing.checkpoints = Checkpoints::none();
+            timing.machine.shrink();
+        }
+    }
+
     fn finished(&self) -> &Timing {
         match &self.stage {
-            Stage::Timing(timing) if timing.machine.is_finished() && !timing.warming => timing,
+            Stage::Timing(timing) if timing.is_finished() => timing,
             _ => panic!("{NOT_DONE}"),
         }
     }
@@ -208,6 +218,10 @@ impl Setting {
 }
 
 impl Timing {
+    fn is_finished(&self) -> bool {
+        self.machine.is_finished() && !self.warming && self.examiner.is_none()
+    }
+
     /// Returns the warp instructions of the turn.
     fn run_turn(&mut self) -> Result<u64, Diagnostic> {
         let before = self.machine.work;

@@ -42,7 +42,10 @@ impl Session {
             Request::Run { id, scenario } => {
                 *self = Self { finished: self.finished.take(), ..Self::default() };
                 match Simulation::start(&scenario) {
-                    Ok(started) => self.running = Some((id, started.with_checkpoints())),
+                    Ok(started) => {
+                        self.finished.iter_mut().for_each(Simulation::shrink);
+                        self.running = Some((id, started.with_checkpoints()));
+                    }
                     Err(failure) => return Some(Reply::Failed { id, failure }),
                 }
             }

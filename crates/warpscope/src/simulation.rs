@@ -114,6 +114,11 @@ impl Simulation {
         Ok(report)
     }
 
+    /// Gives up most of its memory. It answers as before, but more slowly.
+    pub(crate) fn shrink(&mut self) {
+        self.run.shrink();
+    }
+
     /// The first thing that the run did whose result a real GPU leaves to chance, such as a race.
     pub(crate) fn hazard(&self) -> Option<Diagnostic> {
         self.run.outcome().warnings.into_iter().find(|warning| warning.severity == Severity::Warning)

@@ -46,6 +46,8 @@ struct Region {
     directories: Vec<Option<Arc<Directory>>>,
     slabs: Vec<Arc<Slab>>,
     pages: usize,
+    /// Where the last page that was touched ends.
+    touched_end: u64,
     is_written: bool,
 }
 
@@ -67,6 +69,7 @@ impl GlobalMemory {
             directories: Vec::new(),
             slabs: Vec::new(),
             pages: 0,
+            touched_end: 0,
             is_written: false,
         });
         (self.regions.len() as u64) << SPACING_BITS
@@ -80,6 +83,13 @@ impl GlobalMemory {
     pub fn own_bytes(&self) -> u64 {
         let slabs = self.regions.iter().filter(|region| region.is_written).flat_map(|region| &region.slabs);
         (slabs.filter(|slab| Arc::strong_count(slab) == 1).count() * size_of::<Slab>()) as u64
+    }
+
+    /// Lets go of the buffers that were only read, whose pages can be filled again.
+    pub fn forget_inputs(&mut self) {
+        for region in self.regions.iter_mut().filter(|region| !region.is_written) {
+            (region.directories, region.slabs, region.pages) = (Vec::new(), Vec::new(), 0);
+        }
     }
 
     /// `length` bytes, which lie within one page.
@@ -117,7 +127,7 @@ impl GlobalMemory {
     /// of unknown length ends with the last page that was touched.
     pub fn read_out(&self, index: usize, within: Range<u64>, mut visit: impl FnMut(&[u8])) -> Result<(), Diagnostic> {
         let region = &self.regions[index];
-        let end = if region.buffer.length.is_some() { region.bytes } else { region.touched_end() }.min(within.end);
+        let end = if region.buffer.length.is_some() { region.bytes } else { region.touched_end }.min(within.end);
         let start = within.start.min(end);
         for offset in (start - start % PAGE_BYTES as u64..end).step_by(PAGE_BYTES) {
             let mut untouched = [0; PAGE_BYTES];
@@ -167,13 +177,8 @@ impl Region {
         }
         let directory = self.directories[number / DIRECTORY_PAGES].get_or_insert_with(|| Arc::new([0; _]));
         self.pages += 1;
+        self.touched_end = self.touched_end.max((number as u64 + 1) * PAGE_BYTES as u64);
         Arc::make_mut(directory)[number % DIRECTORY_PAGES] = self.pages as u32;
         Ok(place)
-    }
-
-    fn touched_end(&self) -> u64 {
-        let Some(Some(last)) = self.directories.last() else { return 0 };
-        let within = last.iter().rposition(|&entry| entry != 0).unwrap_or(0);
-        ((self.directories.len() - 1) * DIRECTORY_PAGES + within + 1) as u64 * PAGE_BYTES as u64
     }
 }

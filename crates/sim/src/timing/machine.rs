@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use warpscope_model::{Counters, Diagnostic, Series, SmBlocks, Window};
 
+use super::cache::Cache;
 use super::dispatch::Dispatcher;
 use super::memory::MemorySystem;
 use super::server::Turn;
@@ -78,6 +79,12 @@ impl Machine {
         self.memory.l2.settle();
     }
 
+    /// Once it has finished: keeps only what it has counted and written.
+    pub fn shrink(&mut self) {
+        self.memory.l2 = Cache::new(0);
+        self.executor.global.forget_inputs();
+    }
+
     pub fn is_finished(&self) -> bool {
         self.now == Cycle::MAX
     }
@@ -138,7 +145,7 @@ impl Machine {
         }
         self.now = if next == Cycle::MAX { next } else { next - next % QUANTUM };
         if self.is_finished() {
-            self.sms.iter_mut().for_each(Sm::forget_warps);
+            self.sms.iter_mut().for_each(Sm::clear);
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use warpscope_gpu::Occupancy;
 use warpscope_model::{Diagnostic, Gate, Series, Stay, Window};
 
+use super::cache::Cache;
 use super::dispatch::Dispatcher;
 use super::fetch::Fetch;
 use super::lsu::Lsu;
@@ -343,10 +344,10 @@ impl Sm {
         resident.change(now, change);
     }
 
-    /// A finished run is kept beside the next one, and its registers are most of its memory.
-    pub fn forget_warps(&mut self) {
+    /// Once it has finished: lets go of its registers, its shared memory and its cache, which are most of its size.
+    pub fn clear(&mut self) {
         self.warps = Table::new(0, |_| Warp::default());
-        self.blocks = Vec::new();
+        (self.blocks, self.lsu.l1) = (Vec::new(), Cache::new(0));
     }
 
     pub fn record(&mut self, window: Window) {

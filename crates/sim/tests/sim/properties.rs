@@ -91,7 +91,7 @@ proptest! {
     }
 
     #[test]
-    fn slices_and_clones_change_nothing(launch in any_launch(), slice in 1..500u64) {
+    fn slices_clones_and_shrinking_change_nothing(launch in any_launch(), slice in 1..500u64) {
         let whole = finish(launch.clone(), Plan::Default);
         let mut run = Run::new(launch, Plan::Default).unwrap();
         while run.advance(slice).unwrap() != Progress::Done {
@@ -99,7 +99,9 @@ proptest! {
             run.advance(slice).unwrap();
             run = copy;
         }
+        run.shrink();
         prop_assert_eq!(run.outcome(), whole.outcome());
+        prop_assert_eq!(snapshot(&run, slice), snapshot(&whole, slice));
         prop_assert_eq!(run.timed_instructions() as f64, whole.outcome().counters.executed());
         // As text, since a NaN equals nothing.
         prop_assert_eq!(format!("{:?}", run.buffers()), format!("{:?}", whole.buffers()));
