@@ -8,9 +8,9 @@ use crate::timing::Machine;
 use crate::{Plan, Progress};
 
 /// The fewest warp instructions between two checkpoints.
-const LEAST_INTERVAL: u64 = 50_000;
+const LEAST_INTERVAL: u64 = 25_000;
 /// Copying this many bytes for each warp instruction slows a run by a few percent.
-const BYTES_PER_INSTRUCTION: u64 = 8;
+const BYTES_PER_INSTRUCTION: u64 = 32;
 
 /// Copies of a machine from across its run, within a budget of bytes.
 #[derive(Clone, Debug)]
