@@ -19,7 +19,7 @@ const REPEAT_BUDGET: f64 = 100_000.0;
 const MOST_COPIES: u64 = 4;
 /// The waves that are timed of a grid that has more. Timing more than these gains no accuracy.
 const LEAST_WAVES: u64 = 2;
-const MOST_WAVES: u64 = 6;
+const MOST_WAVES: u64 = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Plan {
