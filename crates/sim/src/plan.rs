@@ -31,10 +31,6 @@ pub enum Plan {
 }
 
 impl Plan {
-    fn runs_whole(self, work: f64) -> bool {
-        self == Self::Exact || work <= BUDGET
-    }
-
     pub(crate) fn warp_limit(self) -> u64 {
         match self {
             Self::Default => DEFAULT_WARP_LIMIT,
@@ -77,7 +73,7 @@ impl Sampling {
             snapshots: Vec::new(),
             blocks_communicate: false,
         };
-        if plan.runs_whole(whole.expected_work) || survey.waits_for_others {
+        if plan == Plan::Exact || whole.expected_work <= BUDGET || survey.waits_for_others {
             return whole;
         }
 

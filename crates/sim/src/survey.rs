@@ -33,7 +33,7 @@ pub enum Role {
     Neighbour(usize),
     /// One of a sequence that spreads evenly over the grid.
     Spread,
-    /// Any other, walked for its mistakes alone.
+    /// One that had a zero divisor when it was timed. It is walked for its mistakes alone.
     Suspect,
 }
 

@@ -103,7 +103,7 @@ impl GlobalMemory {
     pub fn bytes_mut(&mut self, address: u64, length: usize) -> Result<&mut [u8], Violation> {
         let (region, place) = self.find(address, length, length < PAGE_BYTES)?;
         region.is_written = true;
-        Ok(&mut region.page_mut(place)[address as usize % PAGE_BYTES..][..length])
+        Ok(&mut page_mut(&mut region.slabs, place)[address as usize % PAGE_BYTES..][..length])
     }
 
     /// The region of these bytes, and the place of their page in it.
@@ -144,6 +144,11 @@ impl GlobalMemory {
     }
 }
 
+#[inline(always)]
+fn page_mut(slabs: &mut [Arc<Slab>], place: usize) -> &mut Page {
+    &mut Arc::make_mut(&mut slabs[place / SLAB_PAGES]).0[place % SLAB_PAGES]
+}
+
 impl Region {
     #[inline(always)]
     fn place(&self, offset: u64) -> Option<usize> {
@@ -156,11 +161,6 @@ impl Region {
         &self.slabs[place / SLAB_PAGES].0[place % SLAB_PAGES]
     }
 
-    #[inline(always)]
-    fn page_mut(&mut self, place: usize) -> &mut Page {
-        &mut Arc::make_mut(&mut self.slabs[place / SLAB_PAGES]).0[place % SLAB_PAGES]
-    }
-
     /// Returns its place.
     #[inline(never)]
     fn add_page(&mut self, offset: u64, needs_contents: bool) -> Result<usize, Box<Diagnostic>> {
@@ -169,7 +169,7 @@ impl Region {
             self.slabs.push(Arc::default());
         }
         if needs_contents {
-            let page = &mut Arc::make_mut(&mut self.slabs[place / SLAB_PAGES]).0[place % SLAB_PAGES];
+            let page = page_mut(&mut self.slabs, place);
             self.buffer.contents.fill(offset - offset % PAGE_BYTES as u64, page)?;
         }
         if number / DIRECTORY_PAGES >= self.directories.len() {

@@ -159,7 +159,7 @@ impl Sm {
     pub fn run_quantum(&mut self, context: &mut Context) -> Result<(), Box<Diagnostic>> {
         let (mut now, start) = (self.idle_until, self.idle_until - self.idle_until % QUANTUM);
         self.wheel.start_quantum(start);
-        self.renew_blocks(now);
+        self.renew_gates_and_stalls(now);
         loop {
             let due = self.wheel.take(now);
             (self.gated, self.stalled) = (self.gated & !due.let_through, self.stalled & !due.resumed);

@@ -160,7 +160,7 @@ impl Sm {
     }
 
     /// Tells the wheel of the gates and the stalls of dispatch that reach into a new quantum.
-    pub fn renew_blocks(&mut self, now: Cycle) {
+    pub fn renew_gates_and_stalls(&mut self, now: Cycle) {
         for index in each_bit(std::mem::take(&mut self.gated)) {
             let opens_at = self.gate_opens_at(index);
             self.keep_out(Slots::from(opens_at > now) << index, opens_at);
